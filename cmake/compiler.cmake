@@ -24,6 +24,8 @@ if(WEFT_CCACHE)
 endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# GCC 12 sees overlapping copies inside std::string that are not there.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 if(WEFT_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

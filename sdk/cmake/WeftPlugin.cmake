@@ -13,8 +13,9 @@ function(weft_add_plugin name)
   if(TARGET product)
     add_dependencies(product ${target})
   endif()
-  # GCC 12 reports false uninitialised and out-of-bounds reads inside its own AVX-512 intrinsics.
-  set(gcc_options -fno-gnu-unique -Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds)
+  # GCC 12 reports false uninitialised and out-of-bounds reads inside its own AVX-512 intrinsics and strings.
+  set(gcc_options -fno-gnu-unique -Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds -Wno-restrict
+    -Wno-stringop-overflow -Wno-stringop-overread)
   target_compile_options(${target} PRIVATE -march=${WEFT_ARCH} -fno-math-errno -ffp-contract=fast
     $<$<CONFIG:Release>:-O3> "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${gcc_options}>")
   # One exported symbol: two plugins can then hold different builds of Eigen or of the standard library.

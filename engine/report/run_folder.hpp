@@ -1,0 +1,18 @@
+// The folder that a run leaves behind.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "engine/runtime/outcome.hpp"
+
+namespace weft::engine {
+
+/// Creates a folder for one run: `wanted`, which must be new or empty (else InputError), or without it the first free
+/// runs/PIPELINE-N. Two processes never get the same folder.
+std::filesystem::path create_run_folder(const std::filesystem::path& wanted, std::string_view pipeline_stem);
+
+/// Writes pipeline.json, history.csv, report.html and, last, summary.json. The runtime writes weights.safetensors.
+void write_run_files(const std::filesystem::path& folder, const Outcome& outcome);
+
+}  // namespace weft::engine

@@ -1,0 +1,3 @@
+weft_add_plugin(loss
+  mse.cpp
+)
