@@ -18,13 +18,13 @@ struct Array {
   Type type = Type::f32;
   std::vector<std::int64_t> shape;
   std::string bytes;
+  std::size_t stored_size = 0;  ///< Bytes of an element in the file that this came from, which tells a pixel's range.
 
   template <class T>
   static constexpr Type type_of() {
-    if constexpr (std::is_same_v<T, float>) return Type::f32;
-    if constexpr (std::is_same_v<T, double>) return Type::f64;
-    if constexpr (std::is_same_v<T, std::int32_t>) return Type::i32;
-    if constexpr (std::is_same_v<T, std::uint8_t>) return Type::u8;
+    static_assert(std::is_floating_point_v<T> || std::is_same_v<T, std::int32_t> || std::is_same_v<T, std::uint8_t>);
+    if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? Type::f32 : Type::f64;
+    return sizeof(T) == 4 ? Type::i32 : Type::u8;
   }
 
   static Array zeros(Type type, std::vector<std::int64_t> shape);
@@ -55,7 +55,9 @@ struct Array {
   /// A copy of another type. A value that an integer type cannot hold exactly is an InputError about `name`.
   Array converted(Type to, const std::string& name) const;
 
-  bool operator==(const Array&) const = default;
+  bool operator==(const Array& other) const {
+    return type == other.type && shape == other.shape && bytes == other.bytes;
+  }
 
  private:
   void require(Type wanted) const;

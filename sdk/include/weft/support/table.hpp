@@ -1,6 +1,7 @@
 // The one reader of text tables: points, tracks, edge lists, walks, labels and series. docs/files.md has the rules.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -30,7 +31,9 @@ class Table {
   std::size_t rows() const { return rows_.size() - 1; }
   /// The length of the longest row.
   std::size_t columns() const { return columns_; }
-  std::size_t width(std::size_t row) const { return rows_[row + 1].first_cell - rows_[row].first_cell; }
+  std::size_t width(std::size_t row) const {
+    return std::min<std::size_t>(columns_, rows_[row + 1].first_cell - rows_[row].first_cell);
+  }
 
   /// The column names as written; empty without a header.
   const std::vector<std::string>& header() const { return header_; }
@@ -76,6 +79,9 @@ class Table {
   };
 
  private:
+  void check_widths(std::size_t expected);
+  void drop_total_row();
+  char decimal_mark(std::size_t column) const;
   [[noreturn]] void refuse(std::size_t row, std::size_t column, std::string_view wanted) const;
 
   std::string bytes_;
@@ -85,7 +91,7 @@ class Table {
   std::vector<Row> rows_;  // With one more at the end, which closes the last row.
   std::size_t columns_ = 0;
   std::size_t header_line_ = 0;
-  char decimal_mark_ = '.';  // Or ',', or '?' where the file could mean either.
+  std::string decimal_marks_;  // For each column '.', ',' or '?' (either); empty if no cell has a comma.
 };
 
 Table read_table(const std::filesystem::path& path, const TableOptions& options = {});
