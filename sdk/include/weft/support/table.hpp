@@ -81,6 +81,7 @@ class Table {
  private:
   void check_widths(std::size_t expected);
   void drop_total_row();
+  void find_decimal_marks();
   char decimal_mark(std::size_t column) const;
   [[noreturn]] void refuse(std::size_t row, std::size_t column, std::string_view wanted) const;
 
