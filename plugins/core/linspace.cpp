@@ -17,7 +17,7 @@ struct Linspace {
       : from(parameters.number("from")), to(parameters.number("to")) {}
 
   void forward(weft::Out values) const {
-    values.array() = weft::Array<double>::LinSpaced(values.size(), from, to).cast<float>();
+    values.array() = weft::Column<double>::LinSpaced(values.size(), from, to).cast<float>();
   }
 
   double from, to;

@@ -11,7 +11,7 @@
 namespace weft {
 
 template <class T = float>
-using Array = Eigen::Array<T, Eigen::Dynamic, 1>;
+using Column = Eigen::Array<T, Eigen::Dynamic, 1>;
 template <class T = float>
 using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
@@ -72,12 +72,12 @@ class View {
   }
   /// All elements in one column.
   template <class T = float>
-  Eigen::Map<Access<Array<T>>> array() const {
+  Eigen::Map<Access<Column<T>>> array() const {
     return {data<T>(), size()};
   }
   /// All elements under one index of the first axis.
   template <class T = float>
-  Eigen::Map<Access<Array<T>>> row(Index index) const {
+  Eigen::Map<Access<Column<T>>> row(Index index) const {
     const Index length = product(1, rank());
     return {data<T>() + index * length, length};
   }
