@@ -254,6 +254,7 @@ class Survey {
 }  // namespace
 
 char find_separator(std::string_view text, const TableOptions& options) {
+  if (options.plain_csv) return ',';
   // Enough for the sample's rows, and at least two lines however long they are.
   std::size_t end = 0;
   for (std::size_t rows = 0; end < text.size() && rows < sample_rows && (end < sample_bytes || rows < 2);) {
@@ -277,6 +278,10 @@ char find_separator(std::string_view text, const TableOptions& options) {
 }
 
 Layout find_layout(const Grid& grid, char separator, const TableOptions& options) {
+  if (options.plain_csv && grid.size() > 0) {
+    const Cells names = grid.row(0);
+    return {{names.begin(), names.end()}, grid.rows[0].line, 1, names.size()};
+  }
   return Survey(grid, separator, options).layout();
 }
 

@@ -19,6 +19,8 @@ struct TableOptions {
   bool ragged = false;
   /// An empty line is a row without cells, for files in which line i describes item i.
   bool keep_empty_rows = false;
+  /// The text comes from a program: commas separate the cells and the first row is the header.
+  bool plain_csv = false;
 };
 
 /// Cells separated by commas, semicolons, tabs, bars or blanks, without titles, comments, header and empty rows.
