@@ -1,0 +1,133 @@
+#include "layers/min_max.hpp"
+
+#include <numbers>
+
+namespace curves {
+namespace {
+
+using simd::IntLanes;
+using Bits [[gnu::vector_size(sizeof(Lanes))]] = std::uint32_t;
+
+/// 2^x for x <= 0, to 2e-7, with half the operations of a general exponential: this is the kernel's whole cost.
+Lanes fraction_of_two(Lanes x) {
+  constexpr float shifter = 0x1.8p23F + 127;
+  x = simd::max(x, simd::broadcast(-60));
+  const Lanes shifted = x + shifter;
+  const Lanes rest = x - (shifted - shifter);
+  const Lanes series =
+      1.0F +
+      rest * (0.69314697F + rest * (0.24022242F + rest * (0.05550733F + rest * (0.00967151F + rest * 0.00132647F))));
+  return series * std::bit_cast<Lanes>(std::bit_cast<Bits>(shifted) << 23);
+}
+
+}  // namespace
+
+MinMax::MinMax(const float* table, Index groups, Index lines, bool smooth, bool learning, weft::Scratch scratch)
+    : slopes_(table),
+      offsets_(table + groups * lines),
+      groups_(groups),
+      lines_(lines),
+      beta_(table[2 * groups * lines]),
+      smooth_(smooth),
+      shares_(scratch.take<Lanes>(3 * groups * lines + 2 * groups)),
+      group_shares_(shares_ + groups * lines),
+      group_peaks_(group_shares_ + groups),
+      d_slopes_(group_peaks_ + groups),
+      d_offsets_(d_slopes_ + groups * lines) {
+  if (learning) std::fill_n(d_slopes_, 2 * groups * lines, Lanes{});
+}
+
+Lanes MinMax::hard_value(Lanes x, IntLanes& winner) const {
+  Lanes lowest{};
+  for (Index group = 0; group < groups_; ++group) {
+    const auto first = static_cast<std::int32_t>(group * lines_);
+    Lanes highest = slopes_[first] * x + offsets_[first];
+    IntLanes best = IntLanes{} + first;
+    for (std::int32_t line = first + 1; line < first + lines_; ++line) {
+      const Lanes height = slopes_[line] * x + offsets_[line];
+      best = height > highest ? IntLanes{} + line : best;
+      highest = simd::max(height, highest);
+    }
+    winner = group == 0 ? best : highest < lowest ? best : winner;
+    lowest = group == 0 ? highest : simd::min(highest, lowest);
+  }
+  return lowest;
+}
+
+// With S the sum of exp(beta line) over a group, the result is -ln(sum of 1 / S) / beta: one logarithm in all.
+Lanes MinMax::smooth_value(Lanes x) const {
+  const float sharpness = beta_ * std::numbers::log2e_v<float>;
+  const Index groups = groups_, lines = lines_;
+  const float *const slopes = slopes_, *const offsets = offsets_;
+  Lanes *const shares = shares_, *const group_shares = group_shares_, *const peaks = group_peaks_;
+  Lanes lowest = simd::broadcast(std::numeric_limits<float>::infinity());
+  for (Index group = 0; group < groups; ++group) {
+    Lanes peak = simd::broadcast(-std::numeric_limits<float>::infinity());
+    for (Index line = group * lines; line < (group + 1) * lines; ++line) {
+      shares[line] = slopes[line] * x + offsets[line];
+      peak = simd::max(peak, shares[line]);
+    }
+    peaks[group] = peak;
+    lowest = simd::min(lowest, peak);
+  }
+  Lanes total{};
+  for (Index group = 0; group < groups; ++group) {
+    const Lanes peak = peaks[group];
+    Lanes sum{};
+    for (Index line = group * lines; line < (group + 1) * lines; ++line) {
+      sum += shares[line] = fraction_of_two(sharpness * (shares[line] - peak));
+    }
+    const Lanes inverse = 1.0F / sum;
+    const Lanes weight = fraction_of_two(sharpness * (lowest - peak)) * inverse;
+    total += weight;
+    group_shares[group] = weight * inverse;
+  }
+  const Lanes inverse = 1.0F / total;
+  for (Index group = 0; group < groups; ++group) group_shares[group] *= inverse;
+  return lowest - simd::log(total) / beta_;
+}
+
+Lanes MinMax::value(Lanes x) const {
+  IntLanes winner{};
+  return smooth_ ? smooth_value(x) : hard_value(x, winner);
+}
+
+Lanes MinMax::backward(Lanes x, Lanes d_value) {
+  IntLanes winner{};
+  const Lanes result = smooth_ ? smooth_value(x) : hard_value(x, winner);
+  const Index groups = groups_, lines = lines_;
+  const float* const slopes = slopes_;
+  Lanes *const shares = shares_, *const d_slopes = d_slopes_, *const d_offsets = d_offsets_;
+  if (!smooth_) {
+    for (std::int32_t line = 0; line < groups * lines; ++line)
+      shares[line] = winner == line ? simd::broadcast(1) : Lanes{};
+  }
+  Lanes d_x{};
+  for (Index group = 0; group < groups; ++group) {
+    const Lanes d_group = smooth_ ? d_value * group_shares_[group] : d_value;
+    const Lanes d_group_x = d_group * x;
+    Lanes slope{};
+    for (Index line = group * lines; line < (group + 1) * lines; ++line) {
+      const Lanes share = shares[line];
+      d_offsets[line] += d_group * share;
+      d_slopes[line] += d_group_x * share;
+      slope += slopes[line] * share;
+    }
+    d_x += d_group * slope;
+  }
+  weighted_values_ += d_value * result;
+  return d_x;
+}
+
+void MinMax::add_gradients(float* d_table) const {
+  const Index count = groups_ * lines_;
+  Lanes d_log_beta = -weighted_values_;
+  for (Index line = 0; line < count; ++line) {
+    d_table[line] += simd::sum(d_slopes_[line]);
+    d_table[count + line] += simd::sum(d_offsets_[line]);
+    d_log_beta += slopes_[line] * d_slopes_[line] + offsets_[line] * d_offsets_[line];
+  }
+  if (smooth_) d_table[2 * count] += simd::sum(d_log_beta);
+}
+
+}  // namespace curves
