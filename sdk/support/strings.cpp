@@ -102,6 +102,13 @@ std::string in_quotes(std::string_view text) {
   return shown + (text.empty() ? "\"" : "...\"");
 }
 
+std::string quoted_list(const std::vector<std::string>& names) {
+  std::string list;
+  for (std::size_t i = 0; i < std::min<std::size_t>(names.size(), 12); ++i)
+    list += (i > 0 ? ", " : "") + in_quotes(names[i]);
+  return names.size() > 12 ? list + ", ..." : list;
+}
+
 std::string escape_markup(std::string_view text) {
   constexpr std::string_view special = "&<>\"'";
   constexpr std::array<std::string_view, 5> entities{"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
+#include <numeric>
 
 #include "weft/error.hpp"
 #include "weft/support/strings.hpp"
@@ -70,6 +72,39 @@ Array Array::converted(Type to, const std::string& name) const {
     });
   });
   return result;
+}
+
+Array permute_axes(const Array& array, const std::vector<std::size_t>& order) {
+  const std::size_t rank = order.size(), size = element_size(array.type);
+  std::vector<std::int64_t> shape(rank), index(rank);
+  std::vector<std::size_t> old_strides(rank), strides(rank);
+  for (std::size_t axis = rank, stride = size; axis-- > 0; stride *= array.shape[axis]) old_strides[axis] = stride;
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    shape[axis] = array.shape[order[axis]];
+    strides[axis] = old_strides[order[axis]];
+  }
+  Array result = Array::zeros(array.type, shape);
+  result.stored_size = array.stored_size;
+  const auto copy_elements = [&]<class Element>(Element) {
+    const char* from = array.bytes.data();
+    char* to = result.bytes.data();
+    for (std::size_t offset = 0, left = result.size(); left > 0; --left, to += sizeof(Element)) {
+      std::memcpy(to, from + offset, sizeof(Element));
+      for (std::size_t axis = rank; axis-- > 0; index[axis] = 0) {
+        offset += strides[axis];
+        if (++index[axis] < shape[axis]) break;
+        offset -= strides[axis] * shape[axis];
+      }
+    }
+  };
+  size == 1 ? copy_elements(char{}) : size == 4 ? copy_elements(float{}) : copy_elements(double{});
+  return result;
+}
+
+Array transposed(const Array& array) {
+  std::vector<std::size_t> reversed(array.shape.size());
+  std::iota(reversed.rbegin(), reversed.rend(), 0);
+  return permute_axes(array, reversed);
 }
 
 const Array* find_array(const std::vector<NamedArray>& arrays, std::string_view name) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <numeric>
 
 #include "arrays/stored.hpp"
 #include "weft/error.hpp"
@@ -65,9 +64,7 @@ Array parse_npy(std::string_view bytes, const std::string& name) {
   std::vector<std::int64_t> shape = parse_shape(value_after(header, "shape", name), name);
   if (!value_after(header, "fortran_order", name).starts_with("True")) return decode_array(type, shape, data, name);
   std::ranges::reverse(shape);
-  std::vector<std::size_t> reversed(shape.size());
-  std::iota(reversed.rbegin(), reversed.rend(), 0);
-  return permute_axes(decode_array(type, shape, data, name), reversed);
+  return transposed(decode_array(type, shape, data, name));
 }
 
 std::string npy_header(Array::Type type, std::span<const std::int64_t> shape) {

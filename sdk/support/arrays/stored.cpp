@@ -96,31 +96,4 @@ Array decode_array(StoredType type, std::vector<std::int64_t> shape, std::string
   return array;
 }
 
-Array permute_axes(const Array& array, const std::vector<std::size_t>& order) {
-  const std::size_t rank = order.size(), size = element_size(array.type);
-  std::vector<std::int64_t> shape(rank), index(rank);
-  std::vector<std::size_t> old_strides(rank), strides(rank);
-  for (std::size_t axis = rank, stride = size; axis-- > 0; stride *= array.shape[axis]) old_strides[axis] = stride;
-  for (std::size_t axis = 0; axis < rank; ++axis) {
-    shape[axis] = array.shape[order[axis]];
-    strides[axis] = old_strides[order[axis]];
-  }
-  Array result = Array::zeros(array.type, shape);
-  result.stored_size = array.stored_size;
-  const auto copy_elements = [&]<class Element>(Element) {
-    const char* from = array.bytes.data();
-    char* to = result.bytes.data();
-    for (std::size_t offset = 0, left = result.size(); left > 0; --left, to += sizeof(Element)) {
-      std::memcpy(to, from + offset, sizeof(Element));
-      for (std::size_t axis = rank; axis-- > 0; index[axis] = 0) {
-        offset += strides[axis];
-        if (++index[axis] < shape[axis]) break;
-        offset -= strides[axis] * shape[axis];
-      }
-    }
-  };
-  size == 1 ? copy_elements(char{}) : size == 4 ? copy_elements(float{}) : copy_elements(double{});
-  return result;
-}
-
 }  // namespace weft

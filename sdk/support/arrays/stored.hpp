@@ -27,9 +27,6 @@ StoredType stored_type_of(Array::Type type);
 /// The array that `data` holds. Refuses data of another length than the shape needs, before allocating anything.
 Array decode_array(StoredType type, std::vector<std::int64_t> shape, std::string_view data, const std::string& name);
 
-/// The array whose axis i is axis order[i] of `array`.
-Array permute_axes(const Array& array, const std::vector<std::size_t>& order);
-
 /// The unsigned integer that these (at most eight) bytes spell.
 inline std::uint64_t read_unsigned(std::string_view bytes, bool big_endian = false) {
   std::uint64_t value = 0;

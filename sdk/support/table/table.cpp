@@ -19,13 +19,6 @@ std::optional<char> take_stated_separator(std::string& text) {
   return text[4];
 }
 
-std::string listed(const std::vector<std::string>& names) {
-  std::string list;
-  for (std::size_t i = 0; i < std::min<std::size_t>(names.size(), 12); ++i)
-    list += (i > 0 ? ", " : "") + in_quotes(names[i]);
-  return names.size() > 12 ? list + ", ..." : list;
-}
-
 }  // namespace
 
 Table::Table(std::string bytes, std::string name, const TableOptions& options)
@@ -108,7 +101,7 @@ std::optional<std::size_t> Table::find(const std::vector<std::string>& aliases) 
     if (first == header_.end()) continue;
     if (const auto second = std::find_if(first + 1, header_.end(), matches); second != header_.end()) {
       throw InputError(name_, ":", header_line_, ": two columns could be ", in_quotes(alias), ": ",
-                       listed({*first, *second}));
+                       quoted_list({*first, *second}));
     }
     return first - header_.begin();
   }
@@ -120,7 +113,7 @@ std::size_t Table::column(const std::vector<std::string>& aliases, std::optional
   const std::string wanted = aliases.empty() ? "" : aliases.front();
   if (!header_.empty()) {
     throw InputError(name_, ":", header_line_, ": no column is called ", aliases.size() > 1 ? "any of " : "",
-                     listed(aliases), "; the header has ", listed(header_), did_you_mean(wanted, header_));
+                     quoted_list(aliases), "; the header has ", quoted_list(header_), did_you_mean(wanted, header_));
   }
   if (rows() == 0) throw InputError(name_, ": has no rows of data");
   if (!position) throw InputError(where(0), "a header must name the column ", in_quotes(wanted));

@@ -72,6 +72,12 @@ struct NamedArray {
 
 std::size_t element_size(Array::Type type);
 
+/// The array whose axis i is axis order[i] of `array`.
+Array permute_axes(const Array& array, const std::vector<std::size_t>& order);
+
+/// The array with its axes in reverse order.
+Array transposed(const Array& array);
+
 /// The array of that name, or null.
 const Array* find_array(const std::vector<NamedArray>& arrays, std::string_view name);
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace weft {
 
@@ -26,6 +27,9 @@ std::string lower_case(std::string_view text);
 
 /// In double quotes for a message: cut short if long, with control characters replaced.
 std::string in_quotes(std::string_view text);
+
+/// The first dozen names, each in_quotes, with commas between them.
+std::string quoted_list(const std::vector<std::string>& names);
 
 /// Safe as the content or a quoted attribute of an HTML or SVG element. Bytes that XML forbids become U+FFFD.
 std::string escape_markup(std::string_view text);

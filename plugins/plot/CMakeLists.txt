@@ -1,0 +1,5 @@
+weft_add_plugin(plot
+  curves.cpp
+  images.cpp
+  lines.cpp)
+target_link_libraries(plot_plugin PRIVATE Weft::support)
