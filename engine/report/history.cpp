@@ -80,8 +80,7 @@ std::vector<Figure> history_figures(const std::vector<History>& histories) {
     for (const std::string& column : history.columns) add_once(quantities, quantity_of(column));
     const std::string stage = histories.size() > 1 ? ", stage " + std::to_string(history.stage) : "";
     for (const std::string& quantity : quantities) {
-      figures.push_back(
-          {(quantity == "loss" ? "Loss" : quantity) + stage, "image/svg+xml", chart_of(history, quantity)});
+      figures.push_back({"History of " + quantity + stage, "image/svg+xml", chart_of(history, quantity)});
     }
   }
   return figures;

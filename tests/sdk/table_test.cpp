@@ -76,6 +76,7 @@ TEST_CASE("A bad row is refused with its line and never skipped") {
   CHECK_THROWS_WITH(points_in("x,y\nNaN,NaN\n3,4\n5,6\n"),
                     Says("p.csv:2: column \"x\": \"NaN\" is not a finite number"));
   CHECK_THROWS_WITH(points_in("x,y\n#DIV/0!,2\n3,4\n"), Says("p.csv:2: column \"x\": \"#DIV/0!\""));
+  CHECK_THROWS_WITH(points_in("#REF!,2\n3,4\n"), Says("p.csv:1: column 1: \"#REF!\""));
   CHECK_THROWS_WITH(points_in("x,y\n1,\n3,4\n"), Says("p.csv:2: column \"y\" is empty"));
   CHECK_THROWS_WITH(points_in("1\n3,4\n5,6\n"), Says("p.csv:1: this row has 1 cell, but other rows have 2"));
   CHECK_THROWS_WITH(points_in("x,y\n1,5,2,5\n3,5,4,5\n"), Says("p.csv:2: this row has 4 cells, but the header has 2"));
@@ -91,6 +92,7 @@ TEST_CASE("In a table of names only known column names make a header") {
   CHECK(rows_in("Source,Target\nNew York,Los Angeles\nStop 1,Stop 2\n", edges) ==
         Words{"New York/Los Angeles", "Stop 1/Stop 2"});
   CHECK(rows_in("Stop 1,Stop 2\nStop 2,Stop 3\n", edges) == Words{"Stop 1/Stop 2", "Stop 2/Stop 3"});
+  CHECK(rows_in("source,goal\np,q\n#r,s\n", edges) == Words{"p/q", "#r/s"});
   CHECK(rows_in("a b\nb c\n", edges) == Words{"a/b", "b/c"});
   CHECK(rows_in("Roads\n\nsource,target\np,q\nq,r\n", edges) == Words{"p/q", "q/r"});
   CHECK(rows_in("hub depot\n1 hub\n1 2\n2 3\n", edges) == Words{"hub/depot", "1/hub", "1/2", "2/3"});

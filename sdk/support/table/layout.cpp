@@ -200,8 +200,11 @@ class Survey {
   std::optional<std::size_t> header_among_words() const {
     const std::size_t row = after_title();
     if (row == rows_.size() || rows_[row].empty()) return std::nullopt;
-    const std::size_t needed = std::min<std::size_t>(2, rows_[row].size());
-    if (known_.count_in(rows_[row]) >= needed && !recurs(row)) return row;
+    // One known word is enough, but one known letter could well be a vertex.
+    const auto is_known_word = [&](std::string_view cell) { return cell.size() > 1 && known_.count_in({cell}) > 0; };
+    const bool named =
+        known_.count_in(rows_[row]) == rows_[row].size() || std::ranges::any_of(rows_[row], is_known_word);
+    if (named && !recurs(row)) return row;
     return std::nullopt;
   }
 

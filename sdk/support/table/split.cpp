@@ -46,7 +46,10 @@ class Splitter {
   bool at_comment() const {
     if (*at_ == '%' || (*at_ == '/' && at_[1] == '/') || (*at_ == '`' && at_[1] == '`')) return true;
     if (*at_ != '#') return false;
-    // A hashtag or a spreadsheet's "#N/A" begins a row, if that is as wide as the one before it.
+    for (const char* error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}) {
+      if (std::strncmp(at_, error, std::strlen(error)) == 0) return false;
+    }
+    // A hashtag begins a row, if that is as wide as the one before it.
     const bool word = (at_[1] | 0x20) >= 'a' && (at_[1] | 0x20) <= 'z';
     if (!word || grid_.rows.empty() || options_.separator == blanks) return true;
     const std::size_t width = grid_.cells.size() - grid_.rows.back().first_cell;
