@@ -66,7 +66,7 @@ struct Export {
     const auto [polygon, outcome] = curves::simple_polygon(call, curve, even, "the curve");
     for (const std::string& name : files) call.write_file(name, curves::outline_file(name, polygon, frame.mirrored()));
 
-    weft::plot::Chart chart({.title = target ? "Fit over target" : "Curve", .equal_aspect = true});
+    weft::plot::Chart chart({.equal_aspect = true});
     if (target) {
       const Polygon vertices = curves::polygon_field(target, "vertices");
       const Polygon paired = even.size() == samples.size() ? even : curve(curves::even_fractions(samples.size()));
