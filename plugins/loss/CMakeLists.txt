@@ -1,3 +1,14 @@
 weft_add_plugin(loss
   mse.cpp
+  mae.cpp
+  max_abs_error.cpp
+  max_squared_error.cpp
+  smooth_max_squared_error.cpp
+  range.cpp
+  point_tree.cpp
+  point_sets.cpp
+  chamfer.cpp
+  hausdorff.cpp
+  smooth_hausdorff.cpp
+  usdf.cpp
 )
