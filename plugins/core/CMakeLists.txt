@@ -1,3 +1,17 @@
 weft_add_plugin(core linspace.cpp random.cpp constant.cpp weight.cpp split.cpp batches.cpp
-  gather.cpp add.cpp multiply.cpp mean.cpp)
+  gather.cpp add.cpp multiply.cpp mean.cpp
+  activation.cpp
+  batch_norm.cpp
+  bias.cpp
+  concatenate.cpp
+  densify.cpp
+  dropout.cpp
+  layer_norm.cpp
+  linear.cpp
+  product.cpp
+  reshape.cpp
+  sparse_dropout.cpp
+  sparsify.cpp
+  transpose.cpp
+)
 target_link_libraries(core_plugin PRIVATE Weft::support)

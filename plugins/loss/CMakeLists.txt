@@ -1,4 +1,6 @@
 weft_add_plugin(loss
+  accuracy.cpp
+  cross_entropy.cpp
   mse.cpp
   mae.cpp
   max_abs_error.cpp
