@@ -13,4 +13,6 @@ weft_add_plugin(loss
   hausdorff.cpp
   smooth_hausdorff.cpp
   usdf.cpp
+  masked_accuracy.cpp
+  masked_nll.cpp
 )

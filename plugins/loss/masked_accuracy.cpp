@@ -1,0 +1,41 @@
+#include <weft/support/ranking.hpp>
+
+#include "masked.hpp"
+
+namespace {
+
+struct MaskedAccuracy {
+  static void declare(weft::Declaration& node) {
+    node.summary(
+        "How often the target is among the best of the classes that the mask allows. A target that is tied with others "
+        "counts by its chance of being drawn.");
+    loss::declare_masked_inputs(node);
+    node.integer("top", "How many guesses count.").by_default(1).at_least(1);
+    node.output("accuracy", weft::f32, weft::scalar);
+    node.example(EXAMPLE_MASKED
+                 R"( "accuracy": {"type": "loss.masked_accuracy", "in": ["scores", "mask", "target"]}})");
+  }
+
+  explicit MaskedAccuracy(const weft::Parameters& parameters) : top(parameters.integer("top")) {}
+
+  void forward(const weft::Call& call, weft::In scores, weft::In mask, weft::In target, weft::Out accuracy) const {
+    double hits = 0;
+    for (weft::Index item = 0; item < target.size(); ++item) {
+      const weft::Index right = loss::allowed_target(call, mask, target, item);
+      const auto row = scores.row(item);
+      const auto allowed = mask.row(item);
+      weft::Rank rank;
+      for (weft::Index label = 0; label < row.size(); ++label) {
+        if (label != right && allowed[label] != 0) rank.add(row[label], row[right]);
+      }
+      hits += rank.within(top);
+    }
+    accuracy.scalar() += static_cast<float>(hits / static_cast<double>(call.total_items()));
+  }
+
+  weft::Index top;
+};
+
+}  // namespace
+
+WEFT_NODE(MaskedAccuracy, "loss.masked_accuracy");
