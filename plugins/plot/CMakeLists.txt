@@ -1,4 +1,5 @@
 weft_add_plugin(plot
+  confusion.cpp
   curves.cpp
   images.cpp
   lines.cpp)

@@ -1,0 +1,103 @@
+#include "padding.hpp"
+
+#include <weft/lanes.hpp>
+
+namespace structure {
+
+namespace simd = weft::simd;
+
+Bordered::Bordered(const Grid& grid, Index channels, bool planar) {
+  const Cell size = grid.along_lines(grid.size);
+  const Cell before = grid.along_lines(grid.patch.before), after = grid.along_lines(grid.patch.after);
+  const Index planes = planar ? channels : 1;
+  Index plane = planar ? 1 : channels;
+  length_ = size[2] * plane;
+  for (int axis = 2; axis >= 0; --axis) {
+    strides_[axis] = plane;
+    plane *= before[axis] + size[axis] + after[axis];
+    if (plane > (INT32_MAX - 16) / planes) {
+      throw weft::InputError("with its border, one image would have more than ", INT32_MAX, " numbers");
+    }
+  }
+  // The spare floats let Unfolding read whole vectors of any build's width.
+  size_ = planes * plane + 16;
+  const auto place = [&](Index start, Cell cell) {
+    for (int axis = 0; axis < 3; ++axis) start += (before[axis] + cell[axis]) * strides_[axis];
+    return static_cast<std::int32_t>(start);
+  };
+  for (Index number = 0; number < planes; ++number) {
+    for (Index i = 0; i < size[0]; ++i) {
+      for (Index j = 0; j < size[1]; ++j) lines_.push_back(place(number * plane, {i, j, 0}));
+    }
+  }
+  for (Index channel = 0; channel < channels; ++channel) {
+    for (const Cell& offset : grid.offsets) {
+      taps_.push_back(place(planar ? channel * plane : channel, grid.along_lines(offset)));
+    }
+  }
+}
+
+std::vector<std::int32_t> Bordered::centres(const Grid& grid) const {
+  const Cell size = grid.along_lines(grid.size);
+  std::vector<std::int32_t> places;
+  places.reserve(grid.centres.size());
+  Index line = 0;
+  for (const Index centre : grid.centres) {
+    while (centre >= (line + 1) * size[2]) ++line;
+    places.push_back(static_cast<std::int32_t>(lines_[line] - lines_[0] + (centre - line * size[2]) * strides_[2]));
+  }
+  return places;
+}
+
+void Bordered::fill(Index images, const float* x, float* cells) const {
+  const Index length = length_;
+  for (Index image = 0; image < images; ++image, cells += size_) {
+    std::fill_n(cells, size_, 0.0F);
+    for (const Index line : lines_) {
+      simd::for_each(length,
+                     [=](Index at, auto count) { simd::store(cells + line + at, simd::load(x + at, count), count); });
+      x += length;
+    }
+  }
+}
+
+void Bordered::add_gradient(Index images, const float* d_cells, float* d_x) const {
+  const Index length = length_;
+  for (Index image = 0; image < images; ++image, d_cells += size_) {
+    for (const Index line : lines_) {
+      simd::for_each(length,
+                     [=](Index at, auto count) { simd::add_to(d_x + at, simd::load(d_cells + line + at), count); });
+      d_x += length;
+    }
+  }
+}
+
+Unfolding::Unfolding(std::span<const std::int32_t> taps)
+    : taps_(std::ssize(taps)), runs_(weft::tap_runs(taps, simd::width)) {}
+
+void Unfolding::forward(const float* cells, std::span<const std::int32_t> centres, float* patches) const {
+  const std::span<const weft::TapRun> runs = runs_;
+  const Index taps = taps_;
+  const float* const end = patches + std::ssize(centres) * taps;
+  for (const Index centre : centres) {
+    const float* from = cells + centre;
+    if (end - patches >= taps + simd::width) {
+      // Each whole vector spills over its run, and the next run overwrites the spill.
+      for (const weft::TapRun run : runs) simd::store(patches + run.first, simd::load(from + run.cell));
+    } else {
+      for (const weft::TapRun run : runs) std::copy_n(from + run.cell, run.count, patches + run.first);
+    }
+    patches += taps;
+  }
+}
+
+void Unfolding::backward(const float* d_patches, std::span<const std::int32_t> centres, float* d_cells) const {
+  for (const Index centre : centres) {
+    for (const weft::TapRun run : runs_) {
+      simd::add_to(d_cells + centre + run.cell, simd::load(d_patches + run.first, run.count), run.count);
+    }
+    d_patches += taps_;
+  }
+}
+
+}  // namespace structure
