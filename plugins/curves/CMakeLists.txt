@@ -9,6 +9,7 @@ target_link_libraries(curves_geometry PUBLIC Weft::support PRIVATE pugixml::pugi
 target_compile_options(curves_geometry PRIVATE -ffp-contract=off -fno-math-errno)
 set_source_files_properties(formats/svg_path.cpp PROPERTIES COMPILE_DEFINITIONS BOOST_BIND_GLOBAL_PLACEHOLDERS)
 
-file(GLOB node_sources CONFIGURE_DEPENDS layers/*.cpp targets/*.cpp design/*.cpp surfaces/*.cpp export/*.cpp)
+file(GLOB node_sources CONFIGURE_DEPENDS layers/*.cpp targets/*.cpp design/*.cpp family/*.cpp
+  surfaces/*.cpp export/*.cpp)
 weft_add_plugin(curves ${node_sources})
 target_link_libraries(curves_plugin PRIVATE curves_geometry)

@@ -10,14 +10,6 @@ namespace {
 
 using curves::Polygon;
 
-double mean_squared_error(const Polygon& fit, const Polygon& target) {
-  // The first point counts twice, as it does in the file, which ends by repeating it.
-  double sum = dot(fit[0] - target[0], fit[0] - target[0]);
-  for (std::size_t index = 0; index < fit.size(); ++index)
-    sum += dot(fit[index] - target[index], fit[index] - target[index]);
-  return sum / static_cast<double>(2 * (fit.size() + 1));
-}
-
 struct Export {
   static void declare(weft::Declaration& node) {
     node.summary(
@@ -49,26 +41,18 @@ struct Export {
     }
   }
 
-  static Polygon evaluate(const weft::Call& call, const weft_value& t) {
-    const weft::ConstView xy = call.evaluate("curve", {t}).at(0);
-    if (xy.shape() != weft::Shape{2, t.shape[0]}) {
-      throw weft::ParameterError("curve", "gives ", xy.shape(), " but must give [2, ", t.shape[0], "]");
-    }
-    return curves::polygon_of(xy);
-  }
-
   void forward(const weft::Call& call, weft::In target, weft::In stored) const {
     const weft::ConstView numbers = target ? target.field("frame") : stored;
     const curves::Frame frame = numbers ? curves::read_frame(numbers.data<double>()) : curves::Frame{};
-    const curves::Curve curve = curves::framed([&](const weft_value& t) { return evaluate(call, t); }, frame);
-    const Polygon samples = target ? curves::polygon_field(target, "samples") : Polygon{};
+    const curves::Curve curve = curves::network_curve(call, frame);
+    const Polygon samples = target ? curves::read_polygon(target.field("samples").span<double>()) : Polygon{};
     const Polygon even = curve(curves::even_fractions(points > 0 ? points - 1 : target ? samples.size() : 999));
     const auto [polygon, outcome] = curves::simple_polygon(call, curve, even, "the curve");
     for (const std::string& name : files) call.write_file(name, curves::outline_file(name, polygon, frame.mirrored()));
 
     weft::plot::Chart chart({.equal_aspect = true});
     if (target) {
-      const Polygon vertices = curves::polygon_field(target, "vertices");
+      const Polygon vertices = curves::read_polygon(target.field("vertices").span<double>());
       const Polygon paired = even.size() == samples.size() ? even : curve(curves::even_fractions(samples.size()));
       call.metric("mse", mean_squared_error(paired, samples));
       call.metric("max_distance", curves::hausdorff_distance(polygon, vertices));

@@ -2,16 +2,23 @@
 
 namespace curves {
 
-Curve framed(Network network, const Frame& frame) {
+Curve network_curve(const weft::Call& call, const Frame& frame, const std::vector<weft_value>& others) {
   const double thinnest = std::abs(cross(frame.x_axis, frame.y_axis)) /
                           std::sqrt(dot(frame.x_axis, frame.x_axis) + dot(frame.y_axis, frame.y_axis));
   if (!std::isnormal(thinnest)) throw weft::InputError("the frame has no size");
   const double units = std::pow(10.0, std::max(0.0, 8 - std::floor(std::log10(thinnest))));
-  return [network = std::move(network), frame, units](const std::vector<double>& fractions) {
+  return [call, frame, others, units](const std::vector<double>& fractions) {
     std::vector<float> t;
     for (const double fraction : fractions) t.push_back(static_cast<float>(frame.parameter(fraction)));
-    Polygon points = network(weft::describe(weft::f32, {std::ssize(t)}, 0, nullptr, t.data()));
-    for (Point& point : points) {
+    std::vector from{weft::describe(weft::f32, {std::ssize(t)}, 0, nullptr, t.data())};
+    from.insert(from.end(), others.begin(), others.end());
+    const weft::ConstView xy = call.evaluate("curve", from).at(0);
+    if (xy.size() != 2 * std::ssize(t) || xy.extent(-1) != std::ssize(t)) {
+      throw weft::ParameterError("curve", "gives ", xy.shape(), " but must give [2, ", t.size(), "]");
+    }
+    Polygon points(t.size());
+    for (std::size_t index = 0; index < t.size(); ++index) {
+      Point& point = points[index] = {xy.data()[index], xy.data()[t.size() + index]};
       if (!std::isfinite(point.x + point.y)) throw std::runtime_error("the curve has points that are not finite");
       point = frame.to_target(point);
       point = {std::round(point.x * units) / units + 0.0, std::round(point.y * units) / units + 0.0};

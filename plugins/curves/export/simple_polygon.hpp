@@ -9,11 +9,9 @@
 
 namespace curves {
 
-/// The network's points, in the standard pose, at these values of its parameter.
-using Network = std::function<Polygon(const weft_value& t)>;
-
-/// The network in the frame's units and order, rounded to the digits that mean something.
-Curve framed(Network network, const Frame& frame);
+/// The writer's function "curve", of t and then `others`, in the frame's units and order, rounded to the digits that
+/// mean something.
+Curve network_curve(const weft::Call& call, const Frame& frame, const std::vector<weft_value>& others = {});
 
 /// refined_until_simple, which also tells the user what it had to do to `what`.
 Sampling simple_polygon(const weft::Call& call, const Curve& curve, const Polygon& even, const std::string& what);

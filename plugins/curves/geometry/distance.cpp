@@ -48,4 +48,11 @@ double hausdorff_distance(const Polygon& first, const Polygon& second) {
   return one_way_distance(first, second, one_way_distance(second, first, 0));
 }
 
+double mean_squared_error(const Polygon& fit, const Polygon& target) {
+  double sum = dot(fit[0] - target[0], fit[0] - target[0]);
+  for (std::size_t index = 0; index < fit.size(); ++index)
+    sum += dot(fit[index] - target[index], fit[index] - target[index]);
+  return sum / static_cast<double>(2 * (fit.size() + 1));
+}
+
 }  // namespace curves

@@ -5,26 +5,6 @@
 
 namespace {
 
-using curves::Polygon;
-
-void make_polygon_field(weft::Make record, const char* name, const Polygon& polygon) {
-  double* numbers = record.field<double>(name, {std::ssize(polygon), 2}).data();
-  for (const curves::Point point : polygon) {
-    *numbers++ = point.x;
-    *numbers++ = point.y;
-  }
-}
-
-/// The point at t, where vertex i of n belongs to t = i / n.
-curves::Point point_at(const Polygon& polygon, double t) {
-  const auto count = static_cast<double>(polygon.size());
-  double place = (t - std::floor(t)) * count;
-  // A 32-bit t misses its vertex by rounding.
-  if (std::abs(place - std::round(place)) < 1e-7 * count) place = std::round(place);
-  const std::size_t vertex = static_cast<std::size_t>(place) % polygon.size();
-  return between(polygon[vertex], after(polygon, vertex), place - std::floor(place));
-}
-
 struct OutlineSource {
   static void declare(weft::Declaration& node) {
     node.summary(
@@ -53,21 +33,14 @@ struct OutlineSource {
         stretch(parameters.flag("stretch")) {}
 
   void forward(const weft::Call& call, weft::In t, weft::Make xy, weft::Make record) const {
-    if (t.size() < 4) throw weft::InputError(t.description(), " but an outline needs at least 4 points");
-    if (!t.array().isFinite().all()) throw weft::InputError(t.description(), " and holds values that are not finite");
-    const std::size_t count = t.size() - 1;
+    const weft::Index count = curves::sample_count(t);
     const curves::Outline outline = built_in >= 0 ? curves::Outline{curves::built_in_outline(built_in, count)}
                                                   : curves::read_outline(source, selection);
     for (const std::string& notice : outline.notices) call.warn(notice);
     const curves::Target target(outline, count, stretch);
-    const std::span<float> coordinates = xy.tensor({2, t.size()}, 1);
-    for (weft::Index index = 0; index < t.size(); ++index) {
-      const curves::Point point = point_at(target.standard, t.data()[index]);
-      coordinates[index] = static_cast<float>(point.x);
-      coordinates[t.size() + index] = static_cast<float>(point.y);
-    }
-    make_polygon_field(record, "vertices", outline.vertices);
-    make_polygon_field(record, "samples", target.samples);
+    target.sample(t.span(), xy.tensor({2, t.size()}, 1).data());
+    write_polygon(outline.vertices, record.field<double>("vertices", {std::ssize(outline.vertices), 2}).data());
+    write_polygon(target.samples, record.field<double>("samples", {count, 2}).data());
     curves::write_frame(target.frame, record.field<double>("frame", {curves::Frame::numbers}).data());
   }
 
