@@ -6,15 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "engine/compile/notices.hpp"
+
 namespace weft::engine {
-
-struct Notice {
-  bool warning = false;
-  std::string node;
-  std::string message;
-
-  bool operator==(const Notice&) const = default;
-};
 
 struct Figure {
   std::string title;

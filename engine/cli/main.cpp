@@ -1,0 +1,19 @@
+#include <weft/error.hpp>
+
+#include <iostream>
+
+#include "engine/cli/command.hpp"
+
+int main(int count, char** arguments) {
+  try {
+    int status = 0;
+    const weft::cli::Command* command = weft::cli::parse_command_line(count, arguments, status);
+    return command != nullptr ? command->run() : status;
+  } catch (const weft::InputError& error) {
+    std::cerr << error.what() << '\n';
+    return weft::cli::bad_input;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return weft::cli::failed;
+  }
+}

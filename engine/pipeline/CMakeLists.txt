@@ -1,0 +1,1 @@
+weft_add_layer(pipeline weft_plugin nlohmann_json::nlohmann_json)

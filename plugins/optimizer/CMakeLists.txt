@@ -1,0 +1,1 @@
+weft_add_plugin(optimizer schedule.cpp sgd.cpp adam.cpp)
