@@ -36,7 +36,7 @@ struct PlotFlows {
     node.text("title", "The figure's caption.").by_default("Flows");
     node.writer();
     node.example(EXAMPLE_COMPLEX R"( "basis": {"type": "simplicial.harmonic_basis", "in": "complex"},
-        "plot": {"type": "simplicial.plot_flows", "in": {"complex": "complex", "flows": ["basis"]}}})",
+        "plot": {"type": "simplicial.plot_flows", "in": {"complex": "complex", "basis": "basis"}}})",
                  60, 2000);
   }
 

@@ -64,8 +64,7 @@ struct Compare {
     node.writer();
     node.example(EXAMPLE_SAMPLES
                  R"( "markov": {"type": "simplicial.markov", "in": {"known": "samples.known", )" EXAMPLE_BATCH
-                 R"(}}, "table": {"type": "simplicial.compare", "in": {"scores": {"markov": "markov"}, )" EXAMPLE_BATCH
-                 "}}}",
+                 R"(}}, "table": {"type": "simplicial.compare", "in": {"markov": "markov", )" EXAMPLE_BATCH "}}}",
                  5, 1000);
   }
 

@@ -1,0 +1,1 @@
+weft_add_test(simplicial complexes.cpp layers.cpp walks.cpp tracks.cpp pipelines.cpp)

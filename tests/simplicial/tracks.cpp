@@ -1,0 +1,89 @@
+#include <cmath>
+#include <numbers>
+
+#include "tests/simplicial/cases.hpp"
+
+using namespace weft::testing;
+using Numbers = std::vector<double>;
+
+namespace {
+
+Json binned(const std::filesystem::path& source, double cell_km) {
+  return {{"complex", node("tracks", {}, {{"source", source.string()}, {"cell_km", cell_km}})}};
+}
+
+double kilometres(const Numbers& coordinates, double from, double to) {
+  const double degree = std::numbers::pi / 180;
+  const double* a = &coordinates[2 * static_cast<int>(from)];
+  const double* b = &coordinates[2 * static_cast<int>(to)];
+  const double north = std::sin(degree * (a[1] - b[1]) / 2);
+  const double east = std::sin(degree * (a[0] - b[0]) / 2);
+  return 2 * 6371 *
+         std::asin(std::sqrt(north * north + std::cos(degree * a[1]) * std::cos(degree * b[1]) * east * east));
+}
+
+/// Checks that each step of the only walk is one cell long, and returns their number.
+std::size_t count_steps(const std::string& table, double cell_km) {
+  const TemporaryFolder folder;
+  Probe probe(binned(folder.write("track.csv", table), cell_km));
+  const Numbers coordinates = probe.value("complex", "coordinates").data;
+  const Numbers walk = probe.value("complex.walks", "vertices").data;
+  for (std::size_t step = 1; step < walk.size(); ++step) {
+    CHECK(kilometres(coordinates, walk[step - 1], walk[step]) == Approx(cell_km).epsilon(0.01));
+  }
+  return walk.size() - 1;
+}
+
+}  // namespace
+
+TEST_CASE("A track may stand still or jump cells or cross the date line or a pole") {
+  CHECK(count_steps("lat,lon\n0,10\n0,10\n0.01,10\n", 100) == 0);
+  // Ten degrees of a great circle are 1112 km.
+  CHECK(count_steps("lat,lon\n0,175\n0,-175\n", 100) == 12);
+  CHECK(count_steps("lat,lon\n0,175\n0,185\n", 100) == 12);
+  CHECK(count_steps("lat,lon\n85,0\n85,180\n", 100) <= 14);
+}
+
+TEST_CASE("Only unvisited cells make holes") {
+  const TemporaryFolder folder;
+  const std::string ring = "lat,lon\n0,0\n0,8\n8,8\n8,0\n0,0\n";
+  std::string filled = ring;
+  for (int row = 0; row <= 32; ++row) filled += std::to_string(row / 4.0) + ",0\n" + std::to_string(row / 4.0) + ",8\n";
+  CHECK(betti_numbers(binned(folder.write("ring.csv", ring), 100)) == Numbers{1, 1, 0});
+  CHECK(betti_numbers(binned(folder.write("filled.csv", filled), 100)) == Numbers{1, 0, 0});
+}
+
+TEST_CASE("Tracks read the same from shuffled rows and hemisphere letters and GPX") {
+  const TemporaryFolder folder;
+  const auto walks = [&](const std::string& name, const std::string& text) {
+    Probe probe(binned(folder.write(name, text), 100));
+    CHECK(names_in(probe, "complex.walks") == std::vector<std::string>{"a", "b"});
+    return std::pair(probe.value("complex.walks", "vertices").data, probe.value("complex", "coordinates").data);
+  };
+  const auto clean = walks("clean.csv", "id,time,lat,lon\na,1,10,-20\na,2,12,-21\nb,1,11,-19\nb,2,9,-22\n");
+  CHECK(clean == walks("mixed.csv",
+                       "Longitude;Latitude;Date;Time;Name\n21W;12N;2020-01-02;01:00;a\n22W;9N;2020-01-01;18:00;b\n"
+                       ";;2020-01-01;09:00;b\n20W;10N;2020-01-01;23:00;a\n19W;11N;2020-01-01;06:00;b\n"));
+  CHECK(clean == walks("both.gpx", R"(<gpx><wpt lat="1" lon="1"/>
+      <trk><name>a</name><trkseg/><trkseg><trkpt lat="10" lon="-20"/><trkpt lat="12" lon="-21"/></trkseg></trk>
+      <rte><name>b</name><rtept lat="11" lon="-19"/><rtept lat="9" lon="-22"/></rte></gpx>)"));
+}
+
+TEST_CASE("Bad tracks are refused with the line and the cause") {
+  const TemporaryFolder folder;
+  const auto read = [&](const std::string& name, const std::string& text, double cell_km = 100) {
+    Probe(binned(folder.write(name, text), cell_km)).value("complex", "edges");
+  };
+  CHECK_THROWS_WITH(read("a.csv", "lat,lon\n1,2\n120,3\n"), Says("a.csv:3: latitude 120"));
+  CHECK_THROWS_WITH(read("b.gpx", "<gpx><trk><trkseg>\n<trkpt lat='1'/></trkseg></trk></gpx>"),
+                    Says("b.gpx:2: the point has no"));
+  CHECK_THROWS_WITH(read("c.gpx", "<gpx>\n<trk>"), Says("not valid XML"));
+  CHECK_THROWS_WITH(read("d.csv", "lat,lon\n0,0\n0,120\n", 0.001), Says("too many cells"));
+}
+
+TEST_CASE("Real track files give all their tracks") {
+  const auto tracks = shared_data("tracks");
+  if (!tracks) return;
+  CHECK(Probe(binned(*tracks / "atlantic_storms.csv", 300)).value("complex.walks", "parts").data.size() == 692);
+  CHECK(Probe(binned(*tracks / "cerknicko-jezero.gpx", 0.05)).value("complex.walks", "parts").data.size() == 7);
+}
