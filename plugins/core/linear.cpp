@@ -39,6 +39,10 @@ struct Linear {
                        : source == Source::patches ? plan_patches(shapes)
                                                    : plan_sparse(shapes);
     if (inputs == 0) throw weft::InputError(x.description(), ", which has no features");
+    // Only its shape is used, but taken whole it would keep the engine from fusing this node with its neighbours.
+    const weft::In like = shapes.input(1);
+    if (like.item_axis() >= 0 && like.extent(like.item_axis()) == shapes.plan().items)
+      shapes.split(1, like.item_axis());
     shapes.weight("W", {inputs, outputs}, weft::Init::glorot());
     if (shapes.flag("bias")) shapes.weight("b", {outputs});
     if (source == Source::sparse) return;

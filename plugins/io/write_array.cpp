@@ -105,7 +105,8 @@ struct WriteArray {
   void forward(const weft::Call& call, weft::In first) const {
     // The one case that may be very large gets by with a single copy.
     if (format == ".npy" && !transpose) {
-      return call.write_file(file, weft::npy_header(array_type(first), first.shape()).append(bytes_of(first)));
+      const std::span<const std::int64_t> extents(first.value().shape, first.rank());
+      return call.write_file(file, weft::npy_header(array_type(first), extents).append(bytes_of(first)));
     }
     std::vector<weft::NamedArray> arrays;
     for (weft::Index i = 0; i < call.input_count(); ++i) {

@@ -14,9 +14,10 @@ std::shared_ptr<const engine::Source> source_of(const std::string& text) {
   return std::make_shared<engine::Source>(engine::Source{"test.json", text});
 }
 
-std::unique_ptr<engine::Model> model_of(const Json& nodes, engine::Workers& workers, std::uint64_t seed) {
+std::unique_ptr<engine::Model> model_of(const Json& nodes, engine::Workers& workers, std::uint64_t seed,
+                                        const Json& subgraphs) {
   engine::Diagnostics diagnostics;
-  const Json document{{"weft", 1}, {"nodes", nodes}, {"stages", Json::array()}};
+  const Json document{{"weft", 1}, {"subgraphs", subgraphs}, {"nodes", nodes}, {"stages", Json::array()}};
   engine::Pipeline pipeline = engine::read_pipeline(source_of(document.dump()), {}, built_plugins(), diagnostics);
   auto model = std::make_unique<engine::Model>(pipeline, built_plugins(), workers, seed, diagnostics);
   diagnostics.throw_if_any();

@@ -13,7 +13,8 @@ const engine::Registry& built_plugins();
 std::shared_ptr<const engine::Source> source_of(const std::string& text);
 
 /// The model of a pipeline with these nodes and no stages. Call it within Workers::enter. Throws for any fault.
-std::unique_ptr<engine::Model> model_of(const Json& nodes, engine::Workers& workers, std::uint64_t seed = 0);
+std::unique_ptr<engine::Model> model_of(const Json& nodes, engine::Workers& workers, std::uint64_t seed = 0,
+                                        const Json& subgraphs = Json::object());
 
 engine::Port port_of(const engine::Model& model, const std::string& name);
 

@@ -34,7 +34,7 @@ struct Probe::State {
 };
 
 Probe::Probe(const Json& nodes, const ProbeOptions& options) : state_(new State{options}) {
-  state_->workers.enter([&] { state_->model = model_of(nodes, state_->workers, options.seed); });
+  state_->workers.enter([&] { state_->model = model_of(nodes, state_->workers, options.seed, options.subgraphs); });
 }
 
 Probe::~Probe() = default;

@@ -14,6 +14,7 @@ struct ProbeOptions {
   std::string split;
   bool training = false;
   std::uint64_t seed = 0;
+  Json subgraphs = Json::object();
 };
 
 /// Every method throws what the engine throws, with the message that a user would see.
