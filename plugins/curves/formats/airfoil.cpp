@@ -48,6 +48,8 @@ std::optional<double> coordinate(std::string word) {
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
+bool may_be_counts(Point row) { return std::min(row.x, row.y) >= 2 && row == Point{std::floor(row.x), std::floor(row.y)}; }
+
 class Reader {
  public:
   explicit Reader(const std::string& name) : name_(name) {}
@@ -84,13 +86,14 @@ class Reader {
     sections.back().rows.push_back(row);
   }
 
-  /// Whether the rows cover the chord twice. The first is left aside, because it may hold counts.
+  /// Whether the rows cover the chord twice.
   static bool is_complete(const Section& section) {
     Box box;
     double travelled = 0;
-    for (std::size_t index = 1; index < section.rows.size(); ++index) {
+    const std::size_t first = may_be_counts(section.rows[0].point) ? 1 : 0;
+    for (std::size_t index = first; index < section.rows.size(); ++index) {
       box.include(section.rows[index].point);
-      if (index > 1) travelled += std::abs(section.rows[index].point.x - section.rows[index - 1].point.x);
+      if (index > first) travelled += std::abs(section.rows[index].point.x - section.rows[index - 1].point.x);
     }
     const double chord = box.high.x - box.low.x;
     const double last = section.rows.back().point.x;
@@ -102,8 +105,6 @@ class Reader {
   std::size_t prose_line_ = 0;
   bool prose_has_number_ = false;
 };
-
-bool is_count(double value) { return value >= 2 && value == std::floor(value); }
 
 /// Where the second surface begins, if the points are two runs from nose to tail; else 0.
 std::size_t second_surface(const Polygon& points) {
@@ -123,7 +124,7 @@ Polygon points_of(const Section& section, const std::string& name, std::vector<s
   for (const Row& row : section.rows) points.push_back(row.point);
   if (points.size() < 4) return points;
   // Lednicer's counts. They are sometimes swapped, so the points themselves say where the second surface begins.
-  if (const Polygon rest(points.begin() + 1, points.end()); is_count(points[0].x) && is_count(points[0].y)) {
+  if (const Polygon rest(points.begin() + 1, points.end()); may_be_counts(points[0])) {
     const double promised = points[0].x + points[0].y;
     if (second_surface(rest) == 0 && bounds(rest).size() < std::min(points[0].x, points[0].y)) {
       throw weft::InputError(name, ':', section.rows[0].line, ": these counts promise an upper and a lower surface, ",

@@ -112,7 +112,8 @@ Coupling::Coupling(const weft::Parameters& parameters)
 void Coupling::shapes(weft::Shapes& shapes) {
   dimensions_ = dimensions_of(shapes.input(0));
   shapes.weight("angles", {dimensions_ == 2 ? 1 : 3}, weft::Init::uniform(std::numbers::pi));
-  shapes.weight("splines", {dimensions_ - 1, 2, knots_}, weft::Init::uniform(shapes.number("spread")));
+  // The name keeps weights of one kind from being loaded as the other.
+  shapes.weight(cubic_ ? "cubic_splines" : "splines", {dimensions_ - 1, 2, knots_}, weft::Init::uniform(shapes.number("spread")));
   shapes.prepared("rotation", {dimensions_, dimensions_});
   shapes.cost((cubic_ ? 0.3 : 0.2) * static_cast<double>(shapes.input(0).size()));
 }

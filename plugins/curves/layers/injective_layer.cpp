@@ -49,8 +49,8 @@ struct InjectiveLayer {
     node.choice("positivity", {"exponential", "squared"},
                 "A line's slope is exp(w), or w^2, which gives up the guarantee.")
         .by_default("exponential");
-    node.number("spread", "W and b start uniform within this over the root of the dimensions; NIGnets has 1.")
-        .by_default(0.3)
+    node.number("spread", "W and b start uniform within this over the root of the dimensions.")
+        .by_default(1)
         .at_least(0);
     node.output("points", weft::f32, {"dimensions", "count"});
     node.independent_along("count");

@@ -20,14 +20,16 @@ struct StoredFrame {
   static void shapes(weft::Shapes& shapes) { shapes.state("frame", {curves::Frame::numbers}, {}, weft::f64); }
 
   static void initialize(weft::In outline, weft::State stored) {
-    curves::write_frame(outline ? curves::read_frame(outline.field("frame").data<double>()) : curves::Frame{},
-                        stored.data<double>());
+    if (outline) stored.array<double>() = outline.field("frame").array<double>();
   }
 
-  static void forward(weft::In outline, weft::State stored, weft::Out frame) {
+  static void forward(const weft::Call& call, weft::In outline, weft::State stored, weft::Out frame) {
     // Weights from the fit of another target bring that one's frame.
-    if (outline) initialize(outline, stored);
+    initialize(outline, stored);
     frame.array<double>() = stored.array<double>();
+    if (!stored.array<double>().isZero(0)) return;
+    call.warn("no fit was loaded, so the curve is untrained; pass a fit's weights.safetensors with --weights");
+    curves::write_frame({}, frame.data<double>());
   }
 };
 
