@@ -55,7 +55,7 @@ struct Compare {
   static void declare(weft::Declaration& node) {
     node.summary(
         "Compares predictors on the same samples, forward and reversed, in a table, a chart and comparison.csv. For "
-        "each label it reports label/accuracy, label/top_k, label/two_target and label/reversed_accuracy.");
+        "each label it reports label/accuracy and label/reversed_accuracy.");
     node.input("complex", complex_record);
     node.input("samples", samples_record);
     node.input("batch", weft::i32, {"batch"}).about("Sample numbers.");
@@ -113,11 +113,7 @@ struct Compare {
     for (Index index = 3; index < call.input_count(); ++index) {
       methods.push_back(measure(Complex(complex), Samples(samples), batch.span<Id>(), call.get<weft::In>(index)));
       const auto& [name, forward, reversed] = methods.back();
-      if (forward.count > 0) {
-        call.metric(name + "/accuracy", forward.accuracy());
-        call.metric(weft::text(name, "/top_", top), forward.share(forward.among_top));
-        call.metric(name + "/two_target", forward.share(forward.against_one));
-      }
+      if (forward.count > 0) call.metric(name + "/accuracy", forward.accuracy());
       if (reversed.count > 0) call.metric(name + "/reversed_accuracy", reversed.accuracy());
     }
     call.write_file("comparison.csv", table(methods));
