@@ -10,7 +10,7 @@ namespace weft::engine {
 namespace {
 
 /// Vars that each use the one before twice would otherwise grow exponentially.
-constexpr std::size_t expansion_limit = 256 << 20;
+constexpr std::size_t expansion_limit = 64 << 20;
 
 std::size_t footprint(const Json& value) {
   std::size_t bytes = sizeof(Json) + value.text.size() + value.key.size();
