@@ -23,6 +23,10 @@ Array::Type array_type(weft::In tensor) {
   }
 }
 
+std::vector<std::int64_t> extents_of(weft::In tensor) {
+  return {tensor.value().shape, tensor.value().shape + tensor.rank()};
+}
+
 std::string_view bytes_of(weft::In tensor) {
   return {static_cast<const char*>(tensor.value().data),
           static_cast<std::size_t>(tensor.size() * weft::element_bytes(tensor.type()))};
@@ -105,14 +109,12 @@ struct WriteArray {
   void forward(const weft::Call& call, weft::In first) const {
     // The one case that may be very large gets by with a single copy.
     if (format == ".npy" && !transpose) {
-      const std::span<const std::int64_t> extents(first.value().shape, first.rank());
-      return call.write_file(file, weft::npy_header(array_type(first), extents).append(bytes_of(first)));
+      return call.write_file(file, weft::npy_header(array_type(first), extents_of(first)).append(bytes_of(first)));
     }
     std::vector<weft::NamedArray> arrays;
     for (weft::Index i = 0; i < call.input_count(); ++i) {
       const auto tensor = call.get<weft::In>(i);
-      const weft::Shape shape = tensor.shape();
-      Array array{array_type(tensor), {shape.begin(), shape.end()}, std::string(bytes_of(tensor))};
+      Array array{array_type(tensor), extents_of(tensor), std::string(bytes_of(tensor))};
       arrays.push_back({names[i], transpose ? weft::transposed(array) : std::move(array)});
     }
     if (format == ".npy") call.write_file(file, weft::serialise_npy(arrays[0].array));

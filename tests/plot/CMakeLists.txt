@@ -1,0 +1,1 @@
+weft_add_test(plot plot_nodes_test.cpp)
