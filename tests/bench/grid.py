@@ -37,7 +37,8 @@ def jax_padding(batch: int) -> float:
     import jax
 
     index = patch_index()
-    pack = jax.jit(lambda x, out: jax.numpy.pad(x, PADDING).reshape(batch, -1).at[:, index].get(mode="promise_in_bounds"),
+    pack = jax.jit(lambda x, out: jax.numpy.pad(x, PADDING).reshape(batch, -1).at[:, index]
+                   .get(mode="promise_in_bounds"),
                    donate_argnums=1, keep_unused=True)
     x, out = jax.device_put(images(batch)), [jax.numpy.zeros((batch, len(index)))]
     return best_seconds(lambda: out.append(pack(x, out.pop()).block_until_ready()))

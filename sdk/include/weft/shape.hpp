@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iterator>
 #include <span>
 #include <type_traits>
 
@@ -63,6 +64,7 @@ class Shape {
   Index operator[](int axis) const { return extents_[axis < 0 ? axis + rank_ : axis]; }
   bool operator==(const Shape&) const = default;
 
+  /// The number of elements, not of axes.
   Index size() const {
     Index count = 1;
     for (const Index extent : *this) count *= extent;
@@ -99,3 +101,7 @@ inline weft_value describe(const char* record, std::span<const weft_value> field
 }
 
 }  // namespace weft
+
+/// Ranges and spans must count a shape's axes, and so must not ask its size().
+template <>
+inline constexpr bool std::ranges::disable_sized_range<weft::Shape> = true;
