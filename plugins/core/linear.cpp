@@ -174,11 +174,17 @@ struct Linear {
     }
     if (!d_x || !cells(d_x)) return;
     for (const weft::TapRun taps_run : runs) {
-      const core::Product product{d_y.data(),    {outputs},
-                                  {1},           transposed.data() + taps_run.first,
-                                  {inputs},      cells(d_x).data() + taps_run.cell,
-                                  row_places(x), outputs,
-                                  taps_run.count};
+      const core::Product product{d_y.data(),
+                                  {outputs},
+                                  {1},
+                                  transposed.data() + taps_run.first,
+                                  {inputs},
+                                  cells(d_x).data() + taps_run.cell,
+                                  row_places(x),
+                                  outputs,
+                                  taps_run.count,
+                                  nullptr,
+                                  per_centre};
       product.compute(0, rows);
     }
   }

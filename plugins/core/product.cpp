@@ -25,6 +25,7 @@ struct Part {
   const Index* result_rows;
   const float* start;
   Index inner, tail;
+  bool overlapping;
 };
 
 /// Rows [first, first + count), with all sums in registers. Spare rows repeat the last one and are not stored.
@@ -35,8 +36,12 @@ template <class Block, int height>
   const Block start = part.start != nullptr ? Block::at(part.start, part.tail) : Block::filled(0);
 #pragma GCC unroll 8
   for (int row = 0; row < height; ++row) {
-    rows[row] = part.left + part.left_rows[first + std::min<Index>(row, count - 1)];
+    const Index own = first + std::min<Index>(row, count - 1);
+    rows[row] = part.left + part.left_rows[own];
     sums[row] = start;
+    // Reading all rows before any is stored keeps a narrow row from waiting for its neighbour's store.
+    if (part.start == nullptr && !part.overlapping)
+      sums[row] = Block::at(part.result + part.result_rows[own], part.tail);
   }
   const float* panel = part.panel;
   for (const Index offset : std::span(part.left_inner, part.inner)) {
@@ -45,7 +50,7 @@ template <class Block, int height>
 #pragma GCC unroll 8
     for (int row = 0; row < height; ++row) sums[row].add(right, rows[row][offset]);
   }
-  const bool adding = part.start == nullptr;
+  const bool adding = part.overlapping;
   const Index tail = part.tail;
   float* const result = part.result;
   const Index* const result_rows = part.result_rows + first;
@@ -108,7 +113,8 @@ void Product::compute(Index first_row, Index end_row) const {
         left_inner.list(begin, count, along);
         const float* packed = panel_of<Block>(right + column, right_inner, begin, count, tail, buffer);
         const float* first_term = panel == 0 && start != nullptr ? start + column : nullptr;
-        multiply_rows<Block>({left, from, along, packed, result + column, to, first_term, count, tail}, rows);
+        multiply_rows<Block>({left, from, along, packed, result + column, to, first_term, count, tail, overlapping},
+                             rows);
       }
     });
   }

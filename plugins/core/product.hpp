@@ -22,11 +22,12 @@ struct Product {
   const float* right;
   Places right_inner;
   float* result;
-  /// Rows of the result may overlap when adding.
   Places result_rows;
   weft::Index inner, columns;
   /// The row that every sum starts from; null adds to what the result holds.
   const float* start = nullptr;
+  /// Rows of the result share elements, so each is added to only after the one before.
+  bool overlapping = false;
 
   void compute(weft::Index first_row, weft::Index end_row) const;
 };

@@ -1,6 +1,8 @@
 weft_add_plugin(loss
   accuracy.cpp
   cross_entropy.cpp
+  huber.cpp
+  impurity.cpp
   mse.cpp
   mae.cpp
   max_abs_error.cpp

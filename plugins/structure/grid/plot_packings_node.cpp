@@ -70,7 +70,7 @@ struct PlotPackings {
       const Grid grid({side, side, patch.shape == PatchShape::sphere ? side : 1}, patch, *named_packing(patch, name));
       charts.push_back(packing_chart(grid, name));
     }
-    const std::string picture = plot::grid(charts, 4, title);
+    const std::string picture = plot::grid(charts, 4);
     call.figure(title, picture);
     if (!file.empty()) call.write_file(file, picture);
   }

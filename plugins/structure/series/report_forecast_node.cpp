@@ -43,7 +43,7 @@ std::array<double, 3> mean_errors(const Series& series, const std::vector<Foreca
     Eigen::Array3d squares = Eigen::Array3d::Zero();
     for (Index column = 0; column < series.width(); ++column) {
       const double last = series.value(row, column);
-      const double line = last + series.rate(row, column) * (series.times[row + 1] - series.times[row]);
+      const double line = series.extrapolated(row, column, series.horizon(row, 0));
       squares += (Eigen::Array3d(values[column], last, line) - series.value(row + 1, column)).square();
     }
     for (int way = 0; way < 3; ++way) means[way] += std::sqrt(squares[way]) / static_cast<double>(forecasts.size());
@@ -80,8 +80,8 @@ struct ReportForecast {
         "Writes forecast_SPLIT.csv in the series' own units. Where the truth is known it reports the mean distance "
         "from "
         "it as SPLIT/error, beside SPLIT/last_value_error and SPLIT/extrapolation_error.");
-    node.input("change", weft::f32, {"batch", "columns"})
-        .about("The predicted change, in the unit of the windows' own.");
+    node.input("departure", weft::f32, {"batch", "columns"})
+        .about("The model's guess at that output of structure.windows.");
     node.input("indices", weft::i32, {"batch"}).about("The windows that it is for.");
     node.input("series", Series::record);
     node.input("windows", windows_record);
@@ -89,27 +89,28 @@ struct ReportForecast {
     node.example(R"({"tracks": {"type": "structure.generate_series", "count": "$n"},
                      "cut": {"type": "structure.windows", "in": "tracks"},
                      "which": {"type": "core.constant", "values": [0, 1, 2], "integers": true},
-                     "change": {"type": "core.gather", "in": ["cut.change", "which"]},
-                     "report": {"type": "structure.report_forecast", "in": ["change", "which", "tracks", "cut.windows"]}})",
+                     "departure": {"type": "core.gather", "in": ["cut.departure", "which"]},
+                     "report": {"type": "structure.report_forecast", "in": ["departure", "which", "tracks", "cut.windows"]}})",
                  5, 1000);
   }
 
-  static void forward(const weft::Call& call, weft::In change, weft::In indices, weft::In input, weft::In windows) {
+  static void forward(const weft::Call& call, weft::In departure, weft::In indices, weft::In input, weft::In windows) {
     const Series series = Series::of(input);
     const auto rows = windows.field("rows").span<std::int32_t>();
     const auto scales = windows.field("scales").span<double>();
-    if (change.extent(1) != series.width() || std::ssize(scales) != series.width()) {
-      throw weft::InputError(change.description(), " but the series have ", series.width(), " columns");
+    if (departure.extent(1) != series.width() || std::ssize(scales) != series.width()) {
+      throw weft::InputError(departure.description(), " but the series have ", series.width(), " columns");
     }
     std::vector<Forecast> forecasts;
     for (const std::int32_t window : indices.span<std::int32_t>()) {
       if (window < 0 || window >= std::ssize(rows) || rows[window] >= std::ssize(series.times)) {
         throw weft::InputError("these series have no window ", window);
       }
-      Forecast forecast{rows[window], !std::ranges::binary_search(series.starts, rows[window] + 1)};
+      Forecast forecast{rows[window], !series.is_last(rows[window])};
+      const double ahead = series.horizon(forecast.row, windows.field("step").scalar<double>());
       for (Index column = 0; column < series.width(); ++column) {
-        forecast.values.push_back(series.value(forecast.row, column) +
-                                  scales[column] * change.matrix()(std::ssize(forecasts), column));
+        forecast.values.push_back(series.extrapolated(forecast.row, column, ahead) +
+                                  scales[column] * departure.matrix()(std::ssize(forecasts), column));
       }
       forecasts.push_back(std::move(forecast));
     }
@@ -121,8 +122,8 @@ struct ReportForecast {
     call.metric(split + "/error", errors[0]);
     call.metric(split + "/last_value_error", errors[1]);
     call.metric(split + "/extrapolation_error", errors[2]);
-    plot::Chart bars({.y_label = "mean distance from the truth",
-                      .x_categories = {"forecast", "last value", "linear extrapolation"}});
+    plot::Chart bars(
+        {.y_label = "mean distance from the truth", .x_categories = {"forecast", "last value", "extrapolation"}});
     call.figure("Errors on " + split, bars.bars(errors).svg());
     call.figure("Forecasts on " + split + ", each one row ahead", example_charts(series, forecasts));
   }

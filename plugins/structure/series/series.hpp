@@ -34,7 +34,15 @@ struct Series {
   double rate(Index row, Index column) const {
     return (value(row, column) - value(row - 1, column)) / (times[row] - times[row - 1]);
   }
+  /// The next row's value if the last rate held for `horizon` longer.
+  double extrapolated(Index row, Index column, double horizon) const {
+    return value(row, column) + horizon * rate(row, column);
+  }
   Index series_of(Index row) const { return std::ranges::upper_bound(starts, row) - starts.begin() - 1; }
+
+  bool is_last(Index row) const { return std::ranges::binary_search(starts, row + 1); }
+  /// The time to the next row, or `usual` after a series' last.
+  double horizon(Index row, double usual) const { return is_last(row) ? usual : times[row + 1] - times[row]; }
 
   void end_series(std::string name) {
     names.push_back(std::move(name));
@@ -48,8 +56,8 @@ struct Series {
   std::vector<std::string> names, columns;
 };
 
-/// What turns a model's output back into a forecast: its fields are "rows", each window's last known row, and "scales",
-/// each column's unit of change.
+/// What turns a model's output back into a forecast: its fields are "rows", each window's last known row, "scales",
+/// each column's unit of departure, and "step", the usual time between rows.
 inline constexpr const char* windows_record = "structure.windows";
 
 }  // namespace structure

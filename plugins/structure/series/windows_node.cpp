@@ -49,22 +49,22 @@ struct Units {
     }
     std::ranges::nth_element(gaps, gaps.begin() + std::ssize(gaps) / 2);
     step = gaps[gaps.size() / 2];
-    weft::Column<double> levels(gaps.size()), changes(gaps.size());
+    weft::Column<double> levels(gaps.size()), rates(gaps.size()), turns(gaps.size());
     for (Index column = 0; column < series.width(); ++column) {
       for (Index at = 0; at < levels.size(); ++at) {
         const Index row = samples.rows[samples.splits.train[at]];
         levels[at] = series.value(row, column);
-        changes[at] = step * series.rate(row + 1, column);
+        rates[at] = series.rate(row + 1, column);
+        turns[at] = rates[at] - series.rate(row, column);
       }
-      scales.push_back(std::sqrt(changes.square().mean()));
+      speeds.push_back(std::sqrt(rates.square().mean()));
+      scales.push_back(step * turns.abs().mean());
       lowest.push_back(levels.minCoeff());
       highest.push_back(levels.maxCoeff());
     }
   }
 
-  float change(double difference, Index column) const {
-    return scales[column] > 0 ? static_cast<float>(difference / scales[column]) : 0;
-  }
+  static float ratio(double value, double unit) { return unit > 0 ? static_cast<float>(value / unit) : 0; }
   /// From -2 to 2, and no further: a model knows nothing about levels that training never reached.
   float level(double value, Index column) const {
     const double span = highest[column] - lowest[column];
@@ -72,7 +72,8 @@ struct Units {
   }
 
   double step = 1;
-  std::vector<double> scales, lowest, highest;
+  /// Per column: the usual rate, the usual departure from a straight line in one step, and the range.
+  std::vector<double> speeds, scales, lowest, highest;
 };
 
 struct Windows {
@@ -81,15 +82,18 @@ struct Windows {
         "Cuts series into windows for forecasting the next row. The series that begin last are held out or, with fewer "
         "than ten, the end of each. The split \"next\" has the windows that end a series.");
     node.input("series", Series::record);
-    node.integer("length", "Rows in a window. One that begins before its series repeats the first change.")
+    node.integer("length", "Rows in a window. One that begins before its series repeats its first rate.")
         .by_default(8)
         .range(1, 100000);
     node.number("val", "The share for validation.").by_default(0.15).range(0, 1);
     node.number("test", "The share for testing.").by_default(0.15).range(0, 1);
     node.output("history", weft::f32)
-        .about("[window, row, feature]: each column's rate and level, then the time since the row before.");
+        .about(
+            "[window, row, feature]: each column's change of rate, rate and level, then the time since the row "
+            "before.");
     node.output("horizon", weft::f32).about("[window, column]: the time to the next row, in usual steps.");
-    node.output("change", weft::f32).about("[window, column]: the change to the next row, in the unit of the rates.");
+    node.output("departure", weft::f32)
+        .about("[window, column]: how far the next row is from linear extrapolation, in usual amounts.");
     node.output("splits", weft::splits_record);
     node.output("windows", windows_record);
     node.constant();
@@ -108,7 +112,9 @@ struct Windows {
     for (Index wanted = last - length + 1; wanted <= last; ++wanted) {
       const Index row = std::max(wanted, first);
       for (Index column = 0; column < series.width(); ++column) {
-        *features++ = units.change(units.step * series.rate(row, column), column);
+        const double rate = series.rate(row, column), turn = row > first ? rate - series.rate(row - 1, column) : 0;
+        *features++ = Units::ratio(units.step * turn, units.scales[column]);
+        *features++ = Units::ratio(rate, units.speeds[column]);
         *features++ = units.level(series.value(row, column), column);
       }
       const double gap = wanted < first ? 0 : (series.times[row] - series.times[row - 1]) / units.step;
@@ -116,7 +122,7 @@ struct Windows {
     }
   }
 
-  void forward(weft::In input, weft::Make history, weft::Make horizon, weft::Make change, weft::Make splits,
+  void forward(weft::In input, weft::Make history, weft::Make horizon, weft::Make departure, weft::Make splits,
                weft::Make windows) const {
     const Series series = Series::of(input);
     const Samples samples = deal(series, val, test);
@@ -126,24 +132,24 @@ struct Windows {
     }
     const Units units(series, samples);
     const Index count = std::ssize(samples.rows), width = series.width();
-    const std::span<float> features = history.tensor({count, length, 2 * width + 1}, 0);
-    const std::span<float> horizons = horizon.tensor({count, width}, 0), changes = change.tensor({count, width}, 0);
+    const std::span<float> features = history.tensor({count, length, 3 * width + 1}, 0);
+    const std::span<float> horizons = horizon.tensor({count, width}, 0),
+                           departures = departure.tensor({count, width}, 0);
     for (Index sample = 0; sample < count; ++sample) {
       const Index row = samples.rows[sample];
-      fill_history(series, units, row, &features[sample * length * (2 * width + 1)]);
-      const bool known = !std::ranges::binary_search(series.starts, row + 1);
-      for (Index column = 0; column < width; ++column) {
-        horizons[sample * width + column] =
-            known ? static_cast<float>((series.times[row + 1] - series.times[row]) / units.step) : 1;
-        if (known)
-          changes[sample * width + column] =
-              units.change(series.value(row + 1, column) - series.value(row, column), column);
+      fill_history(series, units, row, &features[sample * length * (3 * width + 1)]);
+      const double ahead = series.horizon(row, units.step);
+      std::fill_n(&horizons[sample * width], width, Units::ratio(ahead, units.step));
+      for (Index column = 0; !series.is_last(row) && column < width; ++column) {
+        const double difference = series.value(row + 1, column) - series.extrapolated(row, column, ahead);
+        departures[sample * width + column] = Units::ratio(difference, units.scales[column]);
       }
     }
     samples.splits.make(splits);
     splits.copy_field("next", samples.next);
     windows.copy_field("rows", samples.rows);
     windows.copy_field("scales", units.scales);
+    windows.copy_field("step", std::array{units.step});
   }
 
   Index length;
