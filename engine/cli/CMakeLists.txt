@@ -7,5 +7,6 @@ target_link_libraries(weft PRIVATE
   CLI11::CLI11
   weft_runtime
   weft_report
+  weft_verify
 )
 add_dependencies(product weft)

@@ -3,8 +3,10 @@
 #include <iostream>
 
 #include "engine/cli/command.hpp"
+#include "engine/plugin/crash.hpp"
 
 int main(int count, char** arguments) {
+  weft::engine::install_crash_handler();
   try {
     int status = 0;
     const weft::cli::Command* command = weft::cli::parse_command_line(count, arguments, status);

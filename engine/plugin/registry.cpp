@@ -44,16 +44,18 @@ std::vector<fs::path> Registry::search_path(const std::vector<fs::path>& extra) 
   return folders;
 }
 
-Registry::Registry(std::vector<fs::path> folders) : folders_(std::move(folders)) {
+Registry::Registry(std::vector<fs::path> folders, const fs::path& preferred) : folders_(std::move(folders)) {
   for (const fs::path& folder : folders_) {
     std::vector<fs::path> libraries;
     std::error_code absent;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-      if (entry.path().extension() == ".so") libraries.push_back(entry.path());
+      if (entry.path().extension() == ".so" && entry.path().filename() != preferred.filename())
+        libraries.push_back(entry.path());
     }
     std::ranges::sort(libraries);
     for (const fs::path& library : libraries) load(library);
   }
+  if (!preferred.empty()) load(fs::canonical(preferred));
 }
 
 void Registry::load(const fs::path& library) {

@@ -36,8 +36,9 @@ class Registry {
   /// The plugins beside the program, then WEFT_PLUGIN_PATH, then `extra`.
   static std::vector<std::filesystem::path> search_path(const std::vector<std::filesystem::path>& extra = {});
 
-  /// Loads every .so file in `folders`. One that cannot be loaded is only recorded.
-  explicit Registry(std::vector<std::filesystem::path> folders);
+  /// Loads every .so file in `folders`. One that cannot be loaded is only recorded. The library `preferred` takes the
+  /// place of any with its file name.
+  explicit Registry(std::vector<std::filesystem::path> folders, const std::filesystem::path& preferred = {});
 
   void load(const std::filesystem::path& library);
 

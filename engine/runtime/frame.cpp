@@ -3,19 +3,6 @@
 #include <cstring>
 
 namespace weft::engine {
-namespace {
-
-constexpr std::array<weft_values weft_call::*, list_count> call_lists{&weft_call::inputs,
-                                                                      &weft_call::outputs,
-                                                                      &weft_call::weights,
-                                                                      &weft_call::state,
-                                                                      &weft_call::prepared,
-                                                                      &weft_call::input_gradients,
-                                                                      &weft_call::output_gradients,
-                                                                      &weft_call::weight_gradients,
-                                                                      &weft_call::prepared_gradients};
-
-}  // namespace
 
 std::byte* address(const Slot& slot, std::byte* shared) {
   return slot.layout.data != nullptr ? static_cast<std::byte*>(slot.layout.data) : shared + slot.offset;

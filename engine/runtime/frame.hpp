@@ -5,6 +5,17 @@
 
 namespace weft::engine {
 
+/// By List.
+inline constexpr std::array<weft_values weft_call::*, list_count> call_lists{&weft_call::inputs,
+                                                                             &weft_call::outputs,
+                                                                             &weft_call::weights,
+                                                                             &weft_call::state,
+                                                                             &weft_call::prepared,
+                                                                             &weft_call::input_gradients,
+                                                                             &weft_call::output_gradients,
+                                                                             &weft_call::weight_gradients,
+                                                                             &weft_call::prepared_gradients};
+
 /// Where a slot's elements are, given the plan's shared memory.
 std::byte* address(const Slot& slot, std::byte* shared);
 

@@ -41,7 +41,7 @@ struct BinnedTracks {
     node.output("complex", complex_record);
     node.output("walks", walks_record);
     node.constant();
-    node.example(R"({"tracks": {"type": "simplicial.tracks", "source": "tracks.csv", "cell_km": "1000 / $n"}})", 5,
+    node.example(R"({"tracks": {"type": "simplicial.tracks", "source": "tracks.csv", "cell_km": "${1000 / n}"}})", 5,
                  100);
   }
 
