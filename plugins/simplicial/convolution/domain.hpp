@@ -23,6 +23,14 @@ void expect_signal(weft::Shapes& shapes, Index index, int rank, Index rows);
 /// Declares an output with the batch of the signal `like`.
 void declare_signal(weft::Shapes& shapes, int port, weft::ConstView like, Index rows, Index channels);
 
+/// The parameter "deviation" of SCoNe's layer and readout, and the starting weights that it asks for.
+inline void declare_deviation(weft::Declaration& node) {
+  node.number("deviation", "Starts from normal weights of this deviation instead of Glorot's.").optional().at_least(0);
+}
+inline weft::Init starting_weights(const weft::Parameters& parameters) {
+  return parameters.has("deviation") ? weft::Init::normal(parameters.number("deviation")) : weft::Init::glorot();
+}
+
 /// The first three inputs of the nodes that work on both kinds of domain: a signal on edges, the domain and the batch.
 class EdgeDomain {
  public:

@@ -13,6 +13,7 @@ struct Readout {
     node.summary("SCoNe's readout B1 X W: scores a vertex by the learned flow into it.");
     EdgeDomain::declare(node);
     node.input("candidates", weft::i32).optional().about("From simplicial.candidates; by default all vertices.");
+    declare_deviation(node);
     node.output("scores", weft::f32).about("[batch, candidates]");
     node.example(EXAMPLE_CROPS R"( "layer": {"type": "simplicial.scone_layer", "in": ["flow", "crops", "batch"]},
         "scores": {"type": "simplicial.readout", "in": ["layer", "crops", "batch", "candidates"]}})",
@@ -30,7 +31,7 @@ struct Readout {
     if (candidates) shapes.split(3, 0);
     slots = candidates ? candidates.extent(1) : Complex(shapes.input(1)).vertex_count();
     shapes.output(0, weft::f32, {item_count(features), slots}, features.rank() == 3 ? 0 : -1);
-    shapes.weight("W", {features.extent(-1), 1}, weft::Init::glorot());
+    shapes.weight("W", {features.extent(-1), 1}, starting_weights(shapes));
     shapes.cost(2 * domain.used_rows);
   }
 

@@ -12,6 +12,7 @@ struct SconeLayer : EdgeLayer {
     node.summary("A SCoNe layer on edges: act(L1_down X W0 + X W1 + L1_up X W2).");
     declare_ports(node);
     declare_activation(node, "tanh");
+    declare_deviation(node);
     node.example(EXAMPLE_CROPS R"( "layers": {"type": "simplicial.scone_layer", "in": ["flow", "crops", "batch"],
                                               "repeat": 2, "channels": 7}})",
                  5, 1000);
@@ -25,7 +26,7 @@ struct SconeLayer : EdgeLayer {
     filter.add_term(features);
     filter.add_powers(Operator::up, features, 1);
     plan(shapes, std::move(filter), true);
-    for (const char* name : {"W0", "W1", "W2"}) shapes.weight(name, matrix, weft::Init::glorot());
+    for (const char* name : {"W0", "W1", "W2"}) shapes.weight(name, matrix, starting_weights(shapes));
   }
 };
 

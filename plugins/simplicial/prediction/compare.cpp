@@ -37,17 +37,22 @@ struct Method {
   Tally forward, reversed;
 };
 
-std::string bar_chart(const std::vector<Method>& methods) {
+std::string accuracy_chart(const std::vector<Method>& methods) {
   plot::ChartOptions options{.y_label = "accuracy", .y_range = plot::Range{0, 1}};
-  std::vector<double> forward, reversed;
+  std::vector<double> places, forward, low, high, reversed;
   for (const Method& method : methods) {
     options.x_categories.push_back(method.name);
-    forward.push_back(std::round(100 * method.forward.accuracy()) / 100);
-    reversed.push_back(std::round(100 * method.reversed.accuracy()) / 100);
+    places.push_back(static_cast<double>(places.size()));
+    forward.push_back(method.forward.accuracy());
+    low.push_back(method.forward.bound(-1));
+    high.push_back(method.forward.bound(1));
+    reversed.push_back(method.reversed.accuracy());
   }
   plot::Chart chart(options);
-  chart.bars(forward, {.label = "forward"});
-  if (methods[0].reversed.count > 0) chart.bars(reversed, {.label = "reversed"});
+  chart.error_bars(places, low, high, {.color = plot::blue});
+  chart.scatter(places, forward, {.label = "forward, with 95% interval", .color = plot::blue, .width = 5});
+  if (methods[0].reversed.count > 0)
+    chart.scatter(places, reversed, {.label = "reversed", .color = plot::orange, .width = 4});
   return chart.svg();
 }
 
@@ -117,7 +122,7 @@ struct Compare {
       if (reversed.count > 0) call.metric(name + "/reversed_accuracy", reversed.accuracy());
     }
     call.write_file("comparison.csv", table(methods));
-    call.figure("Accuracy of the model and the baselines", bar_chart(methods));
+    call.figure("Accuracy of the model and the baselines", accuracy_chart(methods));
     call.figure(weft::text("Predicting the next vertex of ", methods[0].forward.count, " walks"), table(methods),
                 "text/csv");
   }

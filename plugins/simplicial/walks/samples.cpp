@@ -16,12 +16,16 @@ struct SampleList {
     samples.push_back({begin, static_cast<Id>(end - 1 - hidden), end, number, part});
   }
 
-  /// The numbers of the samples for one purpose, and then of those for the next.
+  bool is_asked(const Sample& sample) const {
+    return walks_through.empty() || sample.part == Part::fresh || walks_through[vertices[sample.current + 1]] > 1;
+  }
+
+  /// The numbers of the asked samples for one purpose, and then of those for the next.
   std::vector<Id> numbers(std::initializer_list<Part> parts) const {
     std::vector<Id> found;
     for (const Part part : parts) {
       for (Id sample = 0; sample < std::ssize(samples); ++sample) {
-        if (samples[sample].part == part) found.push_back(sample);
+        if (samples[sample].part == part && is_asked(samples[sample])) found.push_back(sample);
       }
     }
     return found;
@@ -29,8 +33,8 @@ struct SampleList {
 
   /// Adds a sample at each earlier place of the training walks that has a step behind it.
   void add_prefixes() {
-    for (const Id sample : numbers({Part::train})) {
-      for (Sample earlier = samples[sample]; --earlier.current > earlier.begin;) samples.push_back(earlier);
+    for (Sample earlier : std::vector(samples)) {
+      while (earlier.part == Part::train && --earlier.current > earlier.begin) samples.push_back(earlier);
     }
   }
 
@@ -42,7 +46,38 @@ struct SampleList {
 
   std::vector<Id> vertices;
   std::vector<Sample> samples;
+  /// If it is not empty: for each vertex, how many walks visit it.
+  std::vector<Id> walks_through;
 };
+
+std::vector<Id> count_walks_through(const Walks& walks) {
+  std::vector<Id> counts(std::ranges::max(walks.vertices) + 1);
+  std::vector<Id> latest(counts.size(), -1);
+  for (Id walk = 0; walk < walks.size(); ++walk) {
+    for (const Id vertex : walks[walk]) counts[vertex] += std::exchange(latest[vertex], walk) != walk ? 1 : 0;
+  }
+  return counts;
+}
+
+/// A complex that was made from the walks has a vertex that only one of them visits just because that walk went
+/// there. Asking for such a vertex would give the answer away.
+void skip_given_answers(const weft::Call& call, const Walks& walks, SampleList& list) {
+  const std::size_t tested = list.numbers({Part::test}).size();
+  const bool validated = !list.numbers({Part::val}).empty();
+  list.walks_through = count_walks_through(walks);
+  const std::size_t fair = list.numbers({Part::test}).size();
+  if (list.numbers({Part::train}).empty() || validated == list.numbers({Part::val}).empty() ||
+      (tested > 0 && (fair == 0 || list.numbers({Part::reversed}).empty()))) {
+    list.walks_through.clear();
+    call.warn(
+        "the walks share too few vertices for a fair test: the complex itself shows where each one went, so every "
+        "accuracy is too high");
+  } else if (fair < tested) {
+    call.note(weft::text(
+        tested - fair, " of ", tested,
+        " test walks end where no other walk goes; the complex would give those answers away, so they are not scored"));
+  }
+}
 
 struct MakeSamples {
   static void declare(weft::Declaration& node) {
@@ -56,6 +91,9 @@ struct MakeSamples {
         .optional()
         .at_least(2);
     node.flag("prefixes", "Adds the split \"prefixes\": a sample at every place of each training walk.")
+        .by_default(false);
+    node.flag("shared_only",
+              "Asks only for vertices that another walk visits too: for a complex made from these walks.")
         .by_default(false);
     node.output("samples", samples_record);
     node.output("splits", weft::splits_record)
@@ -73,7 +111,8 @@ struct MakeSamples {
         test(parameters.number("test")),
         hidden(parameters.integer("hidden")),
         cut(parameters.has("cut") ? std::max(parameters.integer("cut"), hidden + 1) : 0),
-        prefixes(parameters.flag("prefixes")) {}
+        prefixes(parameters.flag("prefixes")),
+        shared_only(parameters.flag("shared_only")) {}
 
   bool is_usable(const Walks& walks, Index walk) const {
     return std::ssize(walks[walk]) > (walks.parts[walk] == Part::fresh ? 0 : hidden);
@@ -129,13 +168,14 @@ struct MakeSamples {
       const std::vector<Id> reversed(walks[walk].rbegin(), walks[walk].rend());
       all.add(shortened(reversed, call.random().stream(walks.size() + walk)), hidden, walk, Part::reversed);
     }
+    splits.copy_field("forecast", all.numbers({Part::fresh, Part::test}));
+    if (shared_only) skip_given_answers(call, walks, all);
     splits.copy_field("train", all.numbers({Part::train}));
     splits.copy_field("val", all.numbers({Part::val}));
     splits.copy_field("test", all.numbers({Part::test}));
     splits.copy_field("reversed", all.numbers({Part::reversed}));
     splits.copy_field("known", all.numbers({Part::train, Part::val}));
     splits.copy_field("held_out", all.numbers({Part::test, Part::reversed}));
-    splits.copy_field("forecast", all.numbers({Part::fresh, Part::test}));
     if (prefixes) {
       all.add_prefixes();
       splits.copy_field("prefixes", all.numbers({Part::train}));
@@ -146,7 +186,7 @@ struct MakeSamples {
 
   double val, test;
   Index hidden, cut;
-  bool prefixes;
+  bool prefixes, shared_only;
 };
 
 }  // namespace
