@@ -1,6 +1,5 @@
 #include <weft/node.hpp>
 #include <weft/support/patch_view.hpp>
-#include <weft/support/transpose.hpp>
 
 #include <numeric>
 
@@ -46,7 +45,9 @@ struct Linear {
     shapes.weight("W", {inputs, outputs}, weft::Init::glorot());
     if (shapes.flag("bias")) shapes.weight("b", {outputs});
     if (source == Source::sparse) return;
-    shapes.prepared("transposed", {outputs, inputs});
+    // Each shard passes over all of W and has a gradient of it, which for a large W only many rows repay.
+    if (inputs * outputs > (1 << 17) && rows < 4096) shapes.needs_all();
+    if (inputs * outputs > (1 << 16)) shapes.grain(1 + 95 * shapes.plan().items / std::max<Index>(rows, 1));
     shapes.cost(static_cast<double>(rows) * core::row_nanoseconds(inputs, outputs));
   }
 
@@ -60,9 +61,6 @@ struct Linear {
     return like.rank() > 0 ? like.extent(-1) : 1;
   }
 
-  /// Each shard passes over all of W, which only this many rows repay.
-  Index least_rows() const { return inputs * outputs > (1 << 16) ? 24 : 1; }
-
   Index plan_dense(weft::Shapes& shapes) {
     const weft::In x = shapes.input(0);
     const bool flatten = shapes.flag("flatten") && x.rank() > 2;
@@ -73,7 +71,7 @@ struct Linear {
     shapes.output(0, weft::f32, shape, item_axis);
     runs = {{0, static_cast<std::int32_t>(inputs), 0}};
     row_stride = inputs;
-    if (shape.rank() == 2) shapes.grain(least_rows());
+
     return shape.size() / outputs;
   }
 
@@ -119,17 +117,6 @@ struct Linear {
     return x.rows();
   }
 
-  void prepare(const weft::Call& call, weft::Weight matrix, weft::Prepared transposed) const {
-    if (source == Source::sparse) return;
-    const float* rows = matrix.data();
-    if (source == Source::patches) {
-      float* sorted = call.scratch().take(matrix.size());
-      for (Index tap = 0; tap < inputs; ++tap) std::copy_n(rows + weight_rows[tap], outputs, sorted + tap * outputs);
-      rows = sorted;
-    }
-    weft::simd::transpose(rows, outputs, inputs, outputs, transposed.data(), inputs);
-  }
-
   void forward(const weft::Call& call, weft::In x, weft::Weight matrix, weft::Weight bias, weft::Out y) const {
     const Index rows = y.size() / outputs;
     const float* start = bias ? bias.data() : zeros(call);
@@ -137,20 +124,21 @@ struct Linear {
       core::multiply_sparse(weft::SparseRows::of(x), call.first_item(), rows, matrix.data(), outputs, start, y.data());
       return;
     }
-    run(call, rows,
-        {cells(x).data(),
-         row_places(x),
-         tap_places(),
-         matrix.data(),
-         weight_places(),
-         y.data(),
-         {outputs},
-         inputs,
-         outputs,
-         start});
+    core::Product{.rows = rows,
+                  .inner = inputs,
+                  .columns = outputs,
+                  .left = cells(x).data(),
+                  .left_rows = row_places(x),
+                  .left_inner = {1, taps},
+                  .right = matrix.data(),
+                  .right_lines = {outputs, weight_rows},
+                  .start = start,
+                  .result = y.data(),
+                  .result_rows = {outputs}}
+        .compute(call);
   }
 
-  void backward(const weft::Call& call, weft::In x, weft::Prepared transposed, weft::InGrad d_y, weft::OutGrad d_x,
+  void backward(const weft::Call& call, weft::In x, weft::Weight matrix, weft::InGrad d_y, weft::OutGrad d_x,
                 weft::WeightGrad d_matrix, weft::WeightGrad d_bias) const {
     const Index rows = d_y.size() / outputs;
     if (d_bias) core::add_rows(d_y.data(), rows, outputs, d_bias.data());
@@ -161,37 +149,34 @@ struct Linear {
       return;
     }
     if (d_matrix) {
-      run(call, inputs,
-          {cells(x).data(),
-           tap_places(),
-           row_places(x),
-           d_y.data(),
-           {outputs},
-           d_matrix.data(),
-           weight_places(),
-           rows,
-           outputs});
+      core::Product{.rows = inputs,
+                    .inner = rows,
+                    .columns = outputs,
+                    .left = cells(x).data(),
+                    .left_rows = {1, taps},
+                    .left_inner = row_places(x),
+                    .right = d_y.data(),
+                    .right_lines = {outputs},
+                    .result = d_matrix.data(),
+                    .result_rows = {outputs, weight_rows}}
+          .compute(call);
     }
     if (!d_x || !cells(d_x)) return;
-    for (const weft::TapRun taps_run : runs) {
-      const core::Product product{d_y.data(),
-                                  {outputs},
-                                  {1},
-                                  transposed.data() + taps_run.first,
-                                  {inputs},
-                                  cells(d_x).data() + taps_run.cell,
-                                  row_places(x),
-                                  outputs,
-                                  taps_run.count,
-                                  nullptr,
-                                  per_centre};
-      product.compute(0, rows);
+    for (const weft::TapRun run : runs) {
+      const auto run_rows = std::span(weight_rows).subspan(run.first, weight_rows.empty() ? 0 : run.count);
+      core::Product{.rows = rows,
+                    .inner = outputs,
+                    .columns = run.count,
+                    .left = d_y.data(),
+                    .left_rows = {outputs},
+                    .right = matrix.data(),
+                    .right_lines = {outputs, run_rows},
+                    .right_transposed = true,
+                    .result = cells(d_x).data() + run.cell,
+                    .result_rows = row_places(x),
+                    .overlapping = per_centre}
+          .compute(call);
     }
-  }
-
-  static void run(const weft::Call& call, Index rows, const core::Product& product) {
-    const auto some_rows = [&](Index begin, Index end, weft::Scratch) { product.compute(begin, end); };
-    weft::spread(call, rows, core::row_nanoseconds(product.inner, product.columns), some_rows, 96);
   }
 
   const float* zeros(const weft::Call& call) const {
@@ -207,8 +192,6 @@ struct Linear {
   core::Places row_places(weft::In x) const {
     return {row_stride, per_centre ? weft::PatchView(x).centres : std::span<const std::int32_t>()};
   }
-  core::Places tap_places() const { return {1, taps}; }
-  core::Places weight_places() const { return {outputs, weight_rows}; }
 
   Source source = Source::dense;
   Index inputs = 0, outputs = 0, row_stride = 0;

@@ -1,6 +1,7 @@
 #include "product.hpp"
 
 #include <weft/support/blocks.hpp>
+#include <weft/support/transpose.hpp>
 
 namespace core {
 namespace {
@@ -14,6 +15,9 @@ constexpr int most_vectors = has_32_registers ? 4 : 2;
 constexpr Index panel_floats = 7168;
 constexpr Index longest_panel = 448;
 constexpr Index chunk_rows = 816;
+
+Index divide_up(Index count, Index unit) { return (count + unit - 1) / unit; }
+Index round_up(Index count, Index unit) { return divide_up(count, unit) * unit; }
 
 /// A part of the product: some rows, some of the inner axis and one block of columns.
 struct Part {
@@ -69,15 +73,52 @@ void multiply_rows(const Part& part, Index rows) {
   if (row < rows) multiply_tile<Block, 2>(part, row, rows - row);
 }
 
-/// Rows of the right factor as consecutive whole blocks: in place if they lie so, and else copied into `buffer`.
+struct Range {
+  Index first, count;
+};
+
+/// A part of the right factor as rows of one whole block each: in place if it lies so, and else copied into `buffer`.
 template <class Block>
-const float* panel_of(const float* right, const Places& places, Index first, Index count, Index tail, float* buffer) {
+const float* panel_of(const Product& product, Range inner, Index column, Index tail, float* buffer) {
   constexpr Index length = Block::size * simd::width;
-  if (places.table.empty() && places.stride == length && tail == simd::width) return right + first * length;
+  const Places& places = product.right_lines;
   Index offsets[longest_panel];
-  places.list(first, count, offsets);
-  for (Index row = 0; row < count; ++row) Block::at(right + offsets[row], tail).store_to(buffer + row * length);
+  if (product.right_transposed) {
+    const Index columns = length - simd::width + tail;
+    if (columns < length) std::fill_n(buffer, inner.count * length, 0.0F);
+    places.list(column, columns, offsets);
+    const auto line_at = [&, from = product.right + inner.first](Index line) { return from + offsets[line]; };
+    simd::transpose_rows(line_at, columns, inner.count, buffer, length);
+    return buffer;
+  }
+  const float* right = product.right + column;
+  if (places.table.empty() && places.stride == length && tail == simd::width) return right + inner.first * length;
+  places.list(inner.first, inner.count, offsets);
+  for (Index row = 0; row < inner.count; ++row) Block::at(right + offsets[row], tail).store_to(buffer + row * length);
   return buffer;
+}
+
+void multiply(const Product& product, Range all_rows, Range columns) {
+  alignas(64) float buffer[panel_floats];
+  Index from[chunk_rows], to[chunk_rows], along[longest_panel];
+  for (Index done = 0; done < all_rows.count; done += chunk_rows) {
+    const Index rows = std::min(chunk_rows, all_rows.count - done);
+    product.left_rows.list(all_rows.first + done, rows, from);
+    product.result_rows.list(all_rows.first + done, rows, to);
+    simd::for_each_block<most_vectors>(columns.count, [&]<class Block>(Index offset, Index tail) {
+      constexpr Index longest = std::min(longest_panel, panel_floats / (Block::size * simd::width)) / 16 * 16;
+      const Index column = columns.first + offset;
+      const Index length = round_up(divide_up(product.inner, divide_up(product.inner, longest)), 16);
+      for (Index first = 0; first < product.inner; first += length) {
+        const Range inner{first, std::min(length, product.inner - first)};
+        product.left_inner.list(inner.first, inner.count, along);
+        const float* start = first == 0 && product.start != nullptr ? product.start + column : nullptr;
+        multiply_rows<Block>({product.left, from, along, panel_of<Block>(product, inner, column, tail, buffer),
+                              product.result + column, to, start, inner.count, tail, product.overlapping},
+                             rows);
+      }
+    });
+  }
 }
 
 }  // namespace
@@ -97,26 +138,35 @@ void Places::list(Index first, Index count, Index* offsets) const {
   }
 }
 
-void Product::compute(Index first_row, Index end_row) const {
-  alignas(64) float buffer[panel_floats];
-  Index from[chunk_rows], to[chunk_rows], along[longest_panel];
-  for (Index first = first_row; first < end_row; first += chunk_rows) {
-    const Index rows = std::min(chunk_rows, end_row - first);
-    left_rows.list(first, rows, from);
-    result_rows.list(first, rows, to);
-    simd::for_each_block<most_vectors>(columns, [&]<class Block>(Index column, Index tail) {
-      constexpr Index longest = std::min(longest_panel, panel_floats / (Block::size * simd::width));
-      const Index panels = (inner + longest - 1) / longest;
-      for (Index panel = 0; panel < panels; ++panel) {
-        const Index begin = inner * panel / panels;
-        const Index count = inner * (panel + 1) / panels - begin;
-        left_inner.list(begin, count, along);
-        const float* packed = panel_of<Block>(right + column, right_inner, begin, count, tail, buffer);
-        const float* first_term = panel == 0 && start != nullptr ? start + column : nullptr;
-        multiply_rows<Block>({left, from, along, packed, result + column, to, first_term, count, tail, overlapping},
-                             rows);
+void Product::compute(const weft::Call& call) const {
+  if (rows == 0) return;
+  // Every task copies its panels, which many rows must repay, so a wide result is cut by columns and a tall one by
+  // rows.
+  constexpr Index strip = 64;
+  if (!overlapping && columns >= 4 * strip && rows <= 4 * columns) {
+    const auto some_strips = [&](Index begin, Index end, weft::Scratch) {
+      multiply(*this, {0, rows}, {begin * strip, std::min(columns, end * strip) - begin * strip});
+    };
+    const double strip_nanoseconds = static_cast<double>(rows + 8) * row_nanoseconds(inner, strip);
+    return weft::spread(call, divide_up(columns, strip), strip_nanoseconds, some_strips);
+  }
+  const double nanoseconds = row_nanoseconds(inner, columns);
+  if (!overlapping || call.total_items() > 1) {
+    const auto some_rows = [&](Index begin, Index end, weft::Scratch) {
+      multiply(*this, {begin, end - begin}, {0, columns});
+    };
+    return weft::spread(call, rows, nanoseconds, some_rows,
+                        std::min<Index>(chunk_rows / 2, round_up(rows / 4 + 1, 24)));
+  }
+  // A band of at least `columns` rows overlaps its neighbours only, so the even bands go first and then the odd ones.
+  const Index band = std::max(chunk_rows, columns);
+  for (const Index first : {Index{0}, band}) {
+    const auto some_bands = [&](Index begin, Index end, weft::Scratch) {
+      for (Index row = first + 2 * band * begin; row < first + 2 * band * end; row += 2 * band) {
+        multiply(*this, {row, std::min(band, rows - row)}, {0, columns});
       }
-    });
+    };
+    weft::spread(call, divide_up(rows - first, 2 * band), static_cast<double>(band) * nanoseconds, some_bands);
   }
 }
 

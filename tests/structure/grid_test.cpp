@@ -230,6 +230,24 @@ TEST_CASE("A linear map on patches equals the same map on the padded tensor") {
   }
 }
 
+TEST_CASE("One image that is large enough for several threads gives what it gives in a batch") {
+  const auto results = [](const Tensor& x) {
+    Probe probe({{"x", constant(x)},
+                 {"sums", {{"type", "structure.grid"}, {"in", "x"}, {"mode", "mean"}, {"radius", 9}}},
+                 {"grid", {{"type", "structure.grid"}, {"in", "sums"}, {"channels", "last"}}},
+                 {"y", {{"type", "core.linear"}, {"in", "grid"}, {"outputs", 40}}}});
+    const Tensor y = probe.value("y");
+    return std::array{y, probe.gradients({{"y", y}}, {"x"}).at("x")};
+  };
+  const Tensor batch = random_tensor({2, 8, 90, 80});
+  const auto alone = results({{1, 8, 90, 80}, {batch.data.begin(), batch.data.begin() + std::ssize(batch.data) / 2}});
+  auto together = results(batch);
+  for (int which = 0; which < 2; ++which) {
+    together[which].data.resize(alone[which].data.size());
+    check_close(alone[which], together[which]);
+  }
+}
+
 TEST_CASE("A grid that cannot be is refused with the cause") {
   const auto value = [](const Json& node) { return Probe(grid_nodes(random_tensor({1, 12}), node)).value("y"); };
   CHECK_THROWS_WITH(value({{"size", {3, 4}}, {"packing", "sparse_hexagonal"}}),

@@ -25,8 +25,8 @@ Tensor product(const Tensor& left, const Tensor& right) {
 }  // namespace
 
 TEST_CASE("The linear node is the matrix product at every awkward size and on sparse rows too") {
-  const std::vector<std::array<std::int64_t, 3>> sizes{{1, 1, 1},    {2, 500, 3},   {7, 13, 17},  {9, 130, 64},
-                                                       {900, 5, 33}, {20, 24, 150}, {13, 900, 16}};
+  const std::vector<std::array<std::int64_t, 3>> sizes{{1, 1, 1},    {2, 500, 3},   {7, 13, 17},   {9, 130, 64},
+                                                       {900, 5, 33}, {20, 24, 150}, {13, 900, 16}, {3, 400, 340}};
   for (const auto& [rows, inputs, outputs] : sizes) {
     Tensor x = random_tensor({rows, inputs});
     for (double& value : x.data) value = std::max(value, 0.0);

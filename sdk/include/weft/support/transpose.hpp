@@ -19,7 +19,31 @@ void interleave(const float* __restrict from, Index plane_stride, Index length, 
   }
 }
 
-/// to[column * to_stride + row] = from[row * from_stride + column]; with `add`, += instead.
+/// to[column * to_stride + row] = row_at(row)[column]; with `add`, += instead.
+template <bool add = false, class RowAt>
+void transpose_rows(const RowAt& row_at, Index rows, Index columns, float* to, Index to_stride) {
+  const auto move_tile = [&](Index row, Index column, Index down, Index across) {
+    Tile tile;
+#pragma GCC unroll 16
+    for (Index line = 0; line < width; ++line) {
+      tile.packet[line] = packet(line < down ? load(row_at(row + line) + column, across) : Lanes{});
+    }
+    Eigen::internal::ptranspose(tile);
+#pragma GCC unroll 16
+    for (Index line = 0; line < width; ++line) {
+      if (line >= across) break;
+      float* target = to + (column + line) * to_stride + row;
+      add ? add_to(target, lanes(tile.packet[line]), down) : store(target, lanes(tile.packet[line]), down);
+    }
+  };
+  for (Index column = 0; column < columns; column += width) {
+    for (Index row = 0; row < rows; row += width) {
+      move_tile(row, column, std::min(width, rows - row), std::min(width, columns - column));
+    }
+  }
+}
+
+/// The same for rows that are `from_stride` apart.
 template <bool add = false>
 void transpose(const float* from, Index from_stride, Index rows, Index columns, float* to, Index to_stride) {
   if (!add && to_stride == rows) {
@@ -28,23 +52,7 @@ void transpose(const float* from, Index from_stride, Index rows, Index columns, 
     if (rows == 3) return interleave<3>(from, from_stride, columns, to);
     if (rows == 4) return interleave<4>(from, from_stride, columns, to);
   }
-  for (Index column = 0; column < columns; column += width) {
-    const Index across = std::min(width, columns - column);
-    for (Index row = 0; row < rows; row += width) {
-      const Index down = std::min(width, rows - row);
-      Tile tile;
-#pragma GCC unroll 16
-      for (Index line = 0; line < width; ++line) {
-        tile.packet[line] = packet(line < down ? load(from + (row + line) * from_stride + column, across) : Lanes{});
-      }
-      Eigen::internal::ptranspose(tile);
-#pragma GCC unroll 16
-      for (Index line = 0; line < across; ++line) {
-        float* target = to + (column + line) * to_stride + row;
-        add ? add_to(target, lanes(tile.packet[line]), down) : store(target, lanes(tile.packet[line]), down);
-      }
-    }
-  }
+  transpose_rows<add>([=](Index row) { return from + row * from_stride; }, rows, columns, to, to_stride);
 }
 
 }  // namespace weft::simd
