@@ -11,7 +11,7 @@ using curves::Lanes;
 namespace activation = weft::activation;
 namespace simd = weft::simd;
 
-enum class Activation { gelu, tanh, relu, prelu };
+enum class HiddenActivation { gelu, tanh, relu, prelu };
 enum class Norm { layer, none, batch };
 /// A block's weights in their order; the last three are not always there.
 enum Part { matrix, bias, gain, shift, slope };
@@ -52,7 +52,7 @@ struct RadiusNetwork {
   explicit RadiusNetwork(const weft::Parameters& parameters)
       : blocks(parameters.integer("blocks")),
         width(parameters.integer("width")),
-        kind(parameters.choice<Activation>("activation")),
+        kind(parameters.choice<HiddenActivation>("activation")),
         norm(parameters.choice<Norm>("norm")),
         residual(parameters.flag("residual")) {}
 
@@ -68,7 +68,7 @@ struct RadiusNetwork {
       add_linear(number, width, block == 0 ? inputs : width);
       if (norm != Norm::none) shapes.weight("gain" + number, {width}, weft::Init::constant(1));
       if (norm != Norm::none) shapes.weight("shift" + number, {width});
-      if (kind == Activation::prelu) shapes.weight("a" + number, {}, weft::Init::constant(0.25));
+      if (kind == HiddenActivation::prelu) shapes.weight("a" + number, {}, weft::Init::constant(0.25));
     }
     add_linear("_radius", 1, width);
     if (norm == Norm::batch) shapes.state("statistics", {blocks, 2, width});
@@ -85,16 +85,16 @@ struct RadiusNetwork {
   /// A weight or its gradient, or null. The output layer counts as one more block.
   template <class Kind = weft::Weight>
   auto part(const weft::Call& call, Index block, Part which) const {
-    const Index each = (norm == Norm::none ? 2 : 4) + (kind == Activation::prelu ? 1 : 0);
+    const Index each = (norm == Norm::none ? 2 : 4) + (kind == HiddenActivation::prelu ? 1 : 0);
     const auto tensor = call.get<Kind>(block * each + (which == slope ? each - 1 : Index{which}));
     return tensor ? tensor.data() : nullptr;
   }
 
   template <class Body>
   void with_activation(const weft::Call& call, Index block, const Body& body) const {
-    if (kind == Activation::gelu) return body(activation::Gelu{});
-    if (kind == Activation::tanh) return body(activation::Tanh{});
-    body(activation::LeakyRelu{kind == Activation::prelu ? *part(call, block, slope) : 0});
+    if (kind == HiddenActivation::gelu) return body(activation::Gelu{});
+    if (kind == HiddenActivation::tanh) return body(activation::Tanh{});
+    body(activation::LeakyRelu{kind == HiddenActivation::prelu ? *part(call, block, slope) : 0});
   }
 
   bool skips(const Features& in) const { return residual && in.count == width; }
@@ -168,7 +168,7 @@ struct RadiusNetwork {
       }
     });
     const bool learning = part<weft::WeightGrad>(call, block, matrix) != nullptr;
-    if (learning && kind == Activation::prelu) *part<weft::WeightGrad>(call, block, slope) += simd::sum(d_slope);
+    if (learning && kind == HiddenActivation::prelu) *part<weft::WeightGrad>(call, block, slope) += simd::sum(d_slope);
     if (norm == Norm::none) return;
     for (Index k = 0; k < width; ++k) {
       const float factor = part(call, block, gain)[k];
@@ -216,7 +216,7 @@ struct RadiusNetwork {
   }
 
   Index blocks, width;
-  Activation kind;
+  HiddenActivation kind;
   Norm norm;
   bool residual;
   Index dimensions = 0, inputs = 0;

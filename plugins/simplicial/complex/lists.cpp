@@ -16,7 +16,7 @@ using Aliases = std::vector<std::string>;
 using weft::InputError;
 using weft::Table;
 
-const Aliases id_column{"id", "name", "vertex", "node", "index", "label"};
+const Aliases vertex_id_column{"id", "name", "vertex", "node", "index", "label"};
 const std::array<Aliases, 3> plane_columns{{{"x", "easting"}, {"y", "northing"}, {"z"}}};
 const std::array<Aliases, 2> globe_columns{{{"lon", "longitude", "long", "lng"}, {"lat", "latitude"}}};
 const std::vector<Aliases> edge_columns{{"source", "from", "src", "tail", "u", "start", "node1"},
@@ -24,7 +24,7 @@ const std::vector<Aliases> edge_columns{{"source", "from", "src", "tail", "u", "
 const std::vector<Aliases> triangle_columns{{"a", "v1", "i"}, {"b", "v2", "j"}, {"c", "v3", "k"}};
 
 weft::TableOptions table_options(bool ragged) {
-  weft::TableOptions options{.names = id_column, .ragged = ragged};
+  weft::TableOptions options{.names = vertex_id_column, .ragged = ragged};
   const auto add = [&](const auto& columns) {
     for (const Aliases& aliases : columns) options.names.insert(options.names.end(), aliases.begin(), aliases.end());
   };
@@ -55,9 +55,9 @@ class Lists {
   /// Without a header the columns are id, x, y and z, except that points may leave out the id.
   void add_vertices(const Table& table, bool points) {
     const bool plain = table.header().empty();
-    std::optional<std::size_t> id = table.find(id_column);
+    std::optional<std::size_t> id = table.find(vertex_id_column);
     if (plain && table.columns() != 2 && !(points && table.columns() == 3)) id = 0;
-    if (!plain && !id && !has_coordinates(table)) id = table.column(id_column);
+    if (!plain && !id && !has_coordinates(table)) id = table.column(vertex_id_column);
     const std::vector<std::size_t> axes = coordinate_columns(table, id ? 1 : 0);
     if (points && axes.empty()) throw InputError(table.name(), ": points need the columns x and y");
     for (std::size_t row = 0; row < table.rows(); ++row) {

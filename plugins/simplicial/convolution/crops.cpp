@@ -3,7 +3,7 @@
 namespace simplicial {
 namespace {
 
-namespace field {
+namespace crop_field {
 enum { rows, edges, sides, levels, starts, placements, steps };
 }
 
@@ -123,13 +123,13 @@ void make_crops(weft::Make record, const Complex& complex, const Samples& sample
 }
 
 Crops::Crops(weft::ConstView record)
-    : rows(record.field(field::rows).span<Id>()),
-      edges_(rows_of<Edge>(record.field(field::edges))),
-      sides_(rows_of<Sides>(record.field(field::sides))),
-      levels_(rows_of<Counts>(record.field(field::levels))),
-      starts_(rows_of<Start>(record.field(field::starts))),
-      placements_(rows_of<Placement>(record.field(field::placements))),
-      steps_(record.field(field::steps).span<Id>()) {}
+    : rows(record.field(crop_field::rows).span<Id>()),
+      edges_(rows_of<Edge>(record.field(crop_field::edges))),
+      sides_(rows_of<Sides>(record.field(crop_field::sides))),
+      levels_(rows_of<Counts>(record.field(crop_field::levels))),
+      starts_(rows_of<Start>(record.field(crop_field::starts))),
+      placements_(rows_of<Placement>(record.field(crop_field::placements))),
+      steps_(record.field(crop_field::steps).span<Id>()) {}
 
 const Crops::Placement& Crops::placement(Id sample) const {
   if (sample < 0 || sample >= std::ssize(placements_)) throw weft::InputError("the crops have no sample ", sample);

@@ -5,7 +5,7 @@ namespace {
 
 namespace plot = weft::plot;
 
-constexpr double degree = std::numbers::pi / 180;
+constexpr double radians_per_degree = std::numbers::pi / 180;
 
 /// Hops from a vertex; -1 in other components.
 std::vector<double> hops_from(const Complex& complex, Id start) {
@@ -60,12 +60,12 @@ Drawing::Drawing(const Complex& complex) : x(complex.vertex_count()), y(complex.
 void Drawing::place_on_map() {
   Eigen::Vector3d sum = Eigen::Vector3d::Zero();
   for (Id vertex = 0; vertex < complex_.vertex_count(); ++vertex) sum += complex_.position(vertex);
-  const double middle = std::atan2(sum.y(), sum.x()) / degree;
+  const double middle = std::atan2(sum.y(), sum.x()) / radians_per_degree;
   for (Id vertex = 0; vertex < complex_.vertex_count(); ++vertex) {
     x[vertex] = middle + std::remainder(complex_.coordinate(vertex, 0) - middle, 360);
     y[vertex] = complex_.coordinate(vertex, 1);
   }
-  aspect_ = std::max(0.2, std::cos(degree * (std::ranges::min(y) + std::ranges::max(y)) / 2));
+  aspect_ = std::max(0.2, std::cos(radians_per_degree * (std::ranges::min(y) + std::ranges::max(y)) / 2));
 }
 
 void Drawing::place_by_coordinates() {

@@ -16,7 +16,7 @@ const Words source_names{"source", "src",  "from", "source id", "from node id",
                          "node 1", "id 1", "u",    "citing",    "start"};
 const Words target_names{"target", "dst", "to",    "target id", "to node id", "node 2",
                          "id 2",   "v",   "cited", "end",       "destination"};
-const Words id_names{"id", "node", "node id", "name", "vertex"};
+const Words node_id_names{"id", "node", "node id", "name", "vertex"};
 const Words label_names{"label", "class", "category", "target", "y"};
 const Words split_names{"split", "set", "subset", "part"};
 constexpr double feature_limit = 1 << 24;
@@ -86,12 +86,12 @@ EdgeList parse_edge_list(std::string bytes, const std::string& name, Names& node
 }
 
 NodeList parse_node_list(std::string bytes, const std::string& name) {
-  const weft::Table table = table_with(std::move(bytes), name, {id_names, label_names, split_names});
+  const weft::Table table = table_with(std::move(bytes), name, {node_id_names, label_names, split_names});
   if (table.rows() == 0) throw InputError(name, ": there are no nodes");
   const auto optional_column = [&](const Words& names, std::size_t position) {
     return table.header().empty() && position < table.columns() ? position : table.find(names);
   };
-  const std::size_t id = table.column(id_names, 0);
+  const std::size_t id = table.column(node_id_names, 0);
   const std::optional<std::size_t> label = optional_column(label_names, 1), split = optional_column(split_names, 2);
   NodeList list;
   std::vector<std::int32_t> classes(table.rows(), -1);
@@ -151,11 +151,11 @@ weft::SparseBuilder parse_feature_lists(std::string bytes, const std::string& na
 }
 
 weft::SparseBuilder parse_feature_table(std::string bytes, const std::string& name, const Names& nodes) {
-  const weft::Table table = table_with(std::move(bytes), name, {id_names});
+  const weft::Table table = table_with(std::move(bytes), name, {node_id_names});
   if (table.rows() != static_cast<std::size_t>(nodes.size())) {
     throw InputError(name, ": there are ", table.rows(), " rows of features, but ", nodes.size(), " nodes");
   }
-  const std::optional<std::size_t> id = table.find(id_names);
+  const std::optional<std::size_t> id = table.find(node_id_names);
   Eigen::ArrayXXd values(nodes.size(), table.columns() - (id ? 1 : 0));
   std::vector<bool> seen(nodes.size());
   for (std::size_t row = 0; row < table.rows(); ++row) {

@@ -46,7 +46,7 @@ class GraphHop : public Hop {
   Links links_;
 };
 
-enum class Variant { one_hop, multi_hop, accumulative, pagerank };
+enum class GraphVariant { one_hop, multi_hop, accumulative, pagerank };
 
 struct Graph : PropagatingNode {
   static void declare(weft::Declaration& node) {
@@ -69,13 +69,13 @@ struct Graph : PropagatingNode {
                  1, 3000);
   }
 
-  static std::vector<HopStep> steps(const weft::Parameters& parameters, Variant variant) {
+  static std::vector<HopStep> steps(const weft::Parameters& parameters, GraphVariant variant) {
     Index hops = parameters.has("hops") ? parameters.integer("hops") : 1;
-    if (variant == Variant::one_hop && hops != 1) {
+    if (variant == GraphVariant::one_hop && hops != 1) {
       throw weft::ParameterError("hops", "needs the variant \"multi_hop\", \"accumulative\" or \"pagerank\"");
     }
-    if (variant == Variant::accumulative) return Polynomial::sum_of_powers(hops);
-    if (variant != Variant::pagerank) return Polynomial::power(hops);
+    if (variant == GraphVariant::accumulative) return Polynomial::sum_of_powers(hops);
+    if (variant != GraphVariant::pagerank) return Polynomial::power(hops);
     const double restart = parameters.number("restart");
     if (!parameters.has("hops")) hops = std::lround(std::ceil(std::log(1e-7) / std::log1p(-restart)));
     if (hops == 0) return Polynomial::power(0);
@@ -89,10 +89,10 @@ struct Graph : PropagatingNode {
                              ", but the graph has ", links.nodes(), " nodes (from \"", shapes.input(1).value().origin,
                              "\")");
     }
-    const auto variant = shapes.choice<Variant>("variant");
+    const auto variant = shapes.choice<GraphVariant>("variant");
     auto normalization = shapes.choice<Normalization>("normalization");
-    if (variant == Variant::pagerank && normalization == Normalization::none) normalization = Normalization::row;
-    const double self = variant == Variant::pagerank ? 0 : self_weight(shapes);
+    if (variant == GraphVariant::pagerank && normalization == Normalization::none) normalization = Normalization::row;
+    const double self = variant == GraphVariant::pagerank ? 0 : self_weight(shapes);
     plan(shapes,
          std::make_unique<Polynomial>(std::make_unique<GraphHop>(links, self, normalization), steps(shapes, variant)));
   }
