@@ -33,6 +33,10 @@ int PipelineOptions::thread_count() const {
   return static_cast<int>(threads);
 }
 
+Option checkpoint_option(double& seconds) {
+  return {"--checkpoint-every", "Seconds between checkpoints; by default 10.", &seconds};
+}
+
 void print_notices(const std::vector<engine::Notice>& notices, const std::vector<engine::Notice>& shown) {
   for (const engine::Notice& notice : notices) {
     if (std::ranges::count(shown, notice.message, &engine::Notice::message) > 0) continue;

@@ -27,6 +27,8 @@ struct PipelineOptions {
   PluginOptions plugins;
 };
 
+Option checkpoint_option(double& seconds);
+
 /// To standard error: those of `notices` that are not among `shown`.
 void print_notices(const std::vector<engine::Notice>& notices, const std::vector<engine::Notice>& shown = {});
 

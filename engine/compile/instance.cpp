@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <weft/random.hpp>
+#include <weft/support/disk_full.hpp>
 
 #include <utility>
 
@@ -122,6 +123,8 @@ void Instance::raise(weft_status status) {
   } catch (const PipelineError&) {
     throw;
   } catch (const RunError&) {
+    throw;
+  } catch (const DiskFull&) {
     throw;
   } catch (const std::exception&) {
     // It has no place of its own, and gets this node's below.

@@ -58,6 +58,8 @@ fs::path create_run_folder(const fs::path& wanted, std::string_view pipeline_ste
   return wanted;
 }
 
+bool claim_run_folder(const fs::path& folder) { return claim(folder); }
+
 void write_run_files(const fs::path& folder, const Outcome& outcome) {
   write_file(folder / "pipeline.json", outcome.pipeline_json);
   write_file(folder / "history.csv", history_csv(outcome.histories));

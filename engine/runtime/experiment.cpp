@@ -1,5 +1,6 @@
 #include "engine/runtime/experiment.hpp"
 
+#include <weft/support/disk_full.hpp>
 #include <weft/support/file.hpp>
 
 #include "engine/runtime/weights_file.hpp"
@@ -62,12 +63,24 @@ double Experiment::peak_bytes() const {
   return held + weights + largest;
 }
 
-void Experiment::train(int number, Observer& observer, Outcome& outcome) {
+void Experiment::resume(Checkpoint checkpoint) {
+  if (checkpoint.key.empty()) return;
+  resumed_ = std::move(checkpoint);
+  load(std::exchange(resumed_.weights, {}), model_->stored_tensors());
+  for (const Notice& notice : resumed_.outcome.notices) model_->environment.notices.add(notice);
+}
+
+void Experiment::train(int number, Observer& observer, Saver& saver, Outcome& outcome) {
   Training training(*model_, std::move(stages_[number]), number);
+  if (number == resumed_.stage && resumed_.training.step > 0) {
+    training.state = resumed_.training;
+    load(std::exchange(resumed_.training_tensors, {}), training.tensors());
+  }
   try {
     while (!training.done()) {
       training.step();
       observer.after_step(training);
+      saver.offer(number, &training);
     }
     training.finish();
   } catch (...) {
@@ -81,10 +94,11 @@ void Experiment::train(int number, Observer& observer, Outcome& outcome) {
                                         " of ", training.state.step / training.steps_per_epoch())});
 }
 
-void Experiment::run_stage(int number, const std::filesystem::path& folder, Observer& observer, Outcome& outcome) {
+void Experiment::run_stage(int number, const std::filesystem::path& folder, Observer& observer, Saver& saver,
+                           Outcome& outcome) {
   StagePlans& plans = stages_[number];
   const Stage& stage = *plans.stage;
-  if (stage.kind == Stage::Kind::train) return train(number, observer, outcome);
+  if (stage.kind == Stage::Kind::train) return train(number, observer, saver, outcome);
   if (stage.kind == Stage::Kind::load) return load(plans.stored, model_->stored_tensors(stage.nodes));
   Program program(std::move(plans.once), workers_);
   program.run();
@@ -94,28 +108,36 @@ void Experiment::run_stage(int number, const std::filesystem::path& folder, Obse
   run_writers(*model_, program, folder, outcome);
 }
 
-Outcome Experiment::run(const std::filesystem::path& folder, Observer& observer) {
-  Outcome outcome{.pipeline = std::filesystem::path(pipeline_.source->name).filename(),
-                  .description = pipeline_.description,
-                  .seed = model_->environment.seed,
-                  .threads = workers_.count(),
-                  .weight_count = model_->weight_count(),
-                  .pipeline_json = pipeline_.json};
+Outcome Experiment::run(const std::filesystem::path& folder, Observer& observer, const Checkpointing& checkpointing) {
+  Outcome outcome = std::move(resumed_.outcome);
+  outcome.pipeline = std::filesystem::path(pipeline_.source->name).filename();
+  outcome.description = pipeline_.description;
+  outcome.seed = model_->environment.seed;
+  outcome.threads = workers_.count();
+  outcome.weight_count = model_->weight_count();
+  outcome.pipeline_json = pipeline_.json;
+  Saver saver(checkpointing, folder, *model_, outcome, start_);
   for (const Json& var : pipeline_.vars) outcome.vars.emplace_back(var.key, var.dump());
   try {
     workers_.enter([&] {
-      for (int number = 0; number < std::ssize(stages_); ++number) {
-        run_stage(number, folder, observer, outcome);
+      for (int number = resumed_.stage; number < std::ssize(stages_); ++number) {
+        // The checkpoint that a run goes on from may be from the middle of its first stage.
+        if (number > resumed_.stage) saver.offer(number);
+        run_stage(number, folder, observer, saver, outcome);
         observer.after_stage();
       }
     });
+  } catch (const Interrupted&) {
+    outcome.status = "interrupted";
+  } catch (const DiskFull&) {
+    throw;
   } catch (const std::exception& error) {
     outcome.status = "failed";
     outcome.error = error.what();
   }
   write_file(folder / "weights.safetensors", serialise_safetensors(store(model_->stored_tensors())));
   outcome.notices = model_->environment.notices.all();
-  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  outcome.seconds = saver.seconds();
   return outcome;
 }
 

@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-#include "engine/runtime/training.hpp"
+#include "engine/runtime/saver.hpp"
 
 namespace weft::engine {
 
@@ -31,8 +31,11 @@ class Experiment {
   /// fault found, or RunError.
   Experiment(const Setup& setup, const Registry& registry, Workers& workers);
 
-  /// Runs the stages, and leaves the weights and the writers' files in `folder`. A failure is told in the outcome.
-  Outcome run(const std::filesystem::path& folder, Observer& observer);
+  /// Runs the stages, and leaves the weights and the writers' files in `folder`. A failure or an interruption is
+  /// told in the outcome; only DiskFull is thrown.
+  Outcome run(const std::filesystem::path& folder, Observer& observer, const Checkpointing& checkpointing = {});
+  /// Makes `run` go on from a checkpoint, whose key the caller has compared.
+  void resume(Checkpoint checkpoint);
 
   const Pipeline& pipeline() const { return pipeline_; }
   Model& model() { return *model_; }
@@ -42,14 +45,16 @@ class Experiment {
 
  private:
   void check(const Setup& setup, const Registry& registry);
-  void run_stage(int number, const std::filesystem::path& folder, Observer& observer, Outcome& outcome);
-  void train(int number, Observer& observer, Outcome& outcome);
+  void run_stage(int number, const std::filesystem::path& folder, Observer& observer, Saver& saver, Outcome& outcome);
+  void train(int number, Observer& observer, Saver& saver, Outcome& outcome);
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Workers& workers_;
   Pipeline pipeline_;
   std::unique_ptr<Model> model_;
   std::vector<StagePlans> stages_;
+  /// Where `run` begins.
+  Checkpoint resumed_;
 };
 
 }  // namespace weft::engine

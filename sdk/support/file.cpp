@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "weft/error.hpp"
+#include "weft/support/disk_full.hpp"
 #include "weft/support/strings.hpp"
 #include "weft/support/suggest.hpp"
 
@@ -125,8 +126,10 @@ void write_file(const fs::path& path, std::initializer_list<std::string_view> pa
     code = errno;
     if (opened) ::unlink(partial.c_str());
   }
-  throw std::runtime_error(path.string() +
-                           ": cannot be written: " + (code == ENOSPC ? "the disk is full" : cause(code)));
+  const std::string message =
+      path.string() + ": cannot be written: " + (code == ENOSPC ? "the disk is full" : cause(code));
+  if (code == ENOSPC || code == EDQUOT || code == EFBIG) throw DiskFull(message);
+  throw std::runtime_error(message);
 }
 
 std::string extension_of(const fs::path& path) {
