@@ -12,17 +12,22 @@
 
 namespace weft {
 
-bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b\x08"); }
+constexpr std::string_view magic = "\x1f\x8b\x08";
+
+bool is_gzip(std::string_view bytes) { return bytes.starts_with(magic); }
 
 std::string gunzip(std::string_view bytes, const std::string& name, std::size_t limit) {
   if (!is_gzip(bytes) || bytes.size() < 18) throw InputError(name, ": is not a whole gzip file");
   // The last four bytes state the size. They are noise in a file that was cut short, so they only guide the reserve.
   std::uint32_t stated = 0;
   std::memcpy(&stated, bytes.data() + bytes.size() - sizeof stated, sizeof stated);
-  const auto too_large = [&] { return InputError(name, ": unpacks to more than the limit of ", byte_size(limit)); };
-  if (stated > limit && stated / 1032 <= bytes.size()) {
-    throw InputError(name, ": is cut short, or unpacks to more than the limit of ", byte_size(limit));
-  }
+  const auto too_large = [&] {
+    return InputError(name, ": is cut short, or unpacks to more than the limit of ", byte_size(limit));
+  };
+  if (stated > limit && stated / 1032 <= bytes.size()) throw too_large();
+  // The stated size wraps around at 4 GiB, so a lone member that grows well past it is at least that large.
+  const bool lone_member = bytes.find(magic, 1) == std::string_view::npos;
+  const std::size_t most = lone_member ? std::min(limit, stated + (std::size_t{64} << 20)) : limit;
   std::string unpacked;
   unpacked.reserve(std::min<std::size_t>(stated, 10 * bytes.size()));
 
@@ -39,7 +44,7 @@ std::string gunzip(std::string_view bytes, const std::string& name, std::size_t 
     if (status == Z_BUF_ERROR) throw InputError(name, ": the gzip data is cut short");
     if (status != Z_OK && status != Z_STREAM_END) throw InputError(name, ": the gzip data is damaged");
     const std::size_t count = chunk.size() - stream.avail_out;
-    if (unpacked.size() + count > limit) throw too_large();
+    if (unpacked.size() + count > most) throw too_large();
     unpacked.append(chunk.data(), count);
     if (status == Z_OK) continue;
     // Gzip files may be joined end to end.

@@ -96,6 +96,17 @@ TEST_CASE("A PNG that is written reads back as planes") {
   CHECK(parse_images(encode_png(interleaved, 2, 1, 3), "a.png").pixels == Array::copy_of(planar, {1, 3, 1, 2}));
 }
 
+TEST_CASE("A damaged picture is refused") {
+  const std::string png = read_file(testing::source_path("tests/samples/stripes.png"));
+  const std::size_t data = png.find("IDAT");
+  CHECK_THROWS_WITH(parse_images(std::string(png).replace(data - 4, 1, "\x58"), "a"), Says("cut short"));
+  CHECK_THROWS_WITH(parse_images(std::string(png).replace(data + 12, 1, "x"), "a"), Says("a checksum is wrong"));
+  const std::string jpeg = read_file(testing::source_path("tests/fuzz/seeds/images/stripes.jpg"));
+  CHECK(parse_images(jpeg, "a").pixels.shape == Shape{1, 3, 8, 12});
+  for (std::size_t size = 0; size < jpeg.size(); ++size)
+    CHECK_THROWS_WITH(parse_images(jpeg.substr(0, size), "a"), Says("a: "));
+}
+
 TEST_CASE("Arrays become images whichever axis holds the colour") {
   const auto shape_of = [](const Shape& shape) { return as_images(Array::zeros(Array::Type::u8, shape), "a").shape; };
   CHECK(shape_of({8, 9}) == Shape{1, 1, 8, 9});

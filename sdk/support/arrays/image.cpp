@@ -1,6 +1,7 @@
 #include "weft/support/image.hpp"
 
 #include <stb_image.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +15,7 @@
 namespace weft {
 namespace {
 
+constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 constexpr std::int64_t pixel_limit = std::int64_t{1} << 27;
 constexpr std::int64_t cifar_side = 32, cifar_pixels = 3 * cifar_side * cifar_side, cifar_classes = 10;
 
@@ -65,6 +67,24 @@ Array to_planes(const Stored* interleaved, int channels, int height, int width) 
   return array;
 }
 
+/// stb allocates whatever length a chunk states, and ignores the checksums.
+void check_png_chunks(std::string_view bytes, const std::string& name) {
+  constexpr std::size_t framing = 12;
+  for (bytes.remove_prefix(png_signature.size()); bytes.size() >= framing;) {
+    const std::size_t length = read_unsigned(bytes.substr(0, 4), true);
+    if (length > bytes.size() - framing) break;
+    const std::string_view chunk = bytes.substr(4, 4 + length);
+    if (chunk.starts_with("IEND")) return;
+    const bool essential = chunk[0] < 'a';
+    if (essential && crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size()) !=
+                         read_unsigned(bytes.substr(8 + length, 4), true)) {
+      throw InputError(name, ": the image is damaged: a checksum is wrong");
+    }
+    bytes.remove_prefix(framing + length);
+  }
+  throw InputError(name, ": the image is cut short");
+}
+
 Array parse_picture(std::string_view bytes, const std::string& name) {
   if (bytes.size() > INT32_MAX) throw InputError(name, ": is too large for an image");
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
@@ -76,16 +96,13 @@ Array parse_picture(std::string_view bytes, const std::string& name) {
   const std::int64_t area = std::int64_t{width} * height;
   if (area > pixel_limit)
     throw InputError(name, ": ", width, " x ", height, " is above the limit of ", pixel_limit, " pixels");
-  // Deflate packs 1,032 bytes into one at best, and a byte holds at most 8 pixels; JPEG packs less.
-  if (area > std::int64_t{size} * 1032 * 8) {
+  // Deflate packs 1,032 bytes into one at best, and a byte holds at most 8 pixels; JPEG needs a bit for 64.
+  const bool png = bytes.starts_with(png_signature);
+  if (area > std::int64_t{size} * 8 * (png ? 1032 : 64)) {
     throw InputError(name, ": the header promises ", width, " x ", height, " pixels, which ", size,
                      " bytes cannot hold");
   }
-  // stb would paint the missing part of a JPEG grey. The search starts at the last scan, after any thumbnail.
-  if (bytes.starts_with("\xFF\xD8") &&
-      bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA", bytes.rfind("\xFF\xD9"))) == bytes.npos) {
-    throw InputError(name, ": the image is cut short");
-  }
+  if (png) check_png_chunks(bytes, name);
   const bool deep = stbi_is_16_bit_from_memory(data, size) != 0;
   const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
       deep ? static_cast<void*>(stbi_load_16_from_memory(data, size, &width, &height, &channels, 0))
@@ -142,7 +159,7 @@ Array as_images(Array array, const std::string& name) {
 }
 
 Images parse_images(std::string_view bytes, const std::string& name) {
-  if (bytes.starts_with("\x89PNG") || bytes.starts_with("\xFF\xD8\xFF")) return {parse_picture(bytes, name)};
+  if (bytes.starts_with(png_signature) || bytes.starts_with("\xFF\xD8\xFF")) return {parse_picture(bytes, name)};
   if (is_npy(bytes)) return {as_images(parse_npy(bytes, name), name)};
   if (is_cifar(bytes)) return parse_cifar(bytes);
   if (idx_type(bytes) != nullptr) return {as_images(parse_idx(bytes, name), name)};
