@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "layers/matrix_exponential.hpp"
+#include "layers/power_of_two.hpp"
 #include "layers/spline.hpp"
 
 namespace curves {
@@ -43,6 +44,11 @@ void add_multiple(std::array<Lanes, dimensions>& sum, Lanes factor, const std::a
   for (std::size_t axis = 0; axis < dimensions; ++axis) sum[axis] += factor * direction[axis];
 }
 
+/// exp(s), as far as 32 bits go. NaN passes through.
+Lanes scale_of(Lanes s) {
+  return power_of_two(simd::min(simd::broadcast(126), simd::max(simd::broadcast(-126), s * std::numbers::log2e_v<float>)));
+}
+
 // Only the displacement is rotated back, so a layer whose splines are 0 is exactly the identity.
 template <int dimensions, class Splines, class Pass>
 [[gnu::flatten]] void forward(const Splines splines, const Pass pass) {
@@ -52,7 +58,7 @@ template <int dimensions, class Splines, class Pass>
     const auto place = splines.locate(rotation.along(0, x));
     auto y = x;
     for (int row = 1; row < dimensions; ++row) {
-      const Lanes growth = simd::exp(splines.at(2 * row - 2, place).value) - 1.0F;
+      const Lanes growth = scale_of(splines.at(2 * row - 2, place).value) - 1.0F;
       add_multiple(y, rotation.along(row, x) * growth + splines.at(2 * row - 1, place).value, rotation.rows[row]);
     }
     for (int axis = 0; axis < dimensions; ++axis) simd::store(pass.out + axis * pass.points + at, y[axis], count);
@@ -72,7 +78,7 @@ template <int dimensions, class Splines, class Pass>
     Lanes d_fraction{};
     for (int row = 1; row < dimensions; ++row) {
       const auto s = splines.at(2 * row - 2, place), t = splines.at(2 * row - 1, place);
-      const Lanes scale = simd::exp(s.value), u = rotation.along(row, x), d_shift = rotation.along(row, d_y);
+      const Lanes scale = scale_of(s.value), u = rotation.along(row, x), d_shift = rotation.along(row, d_y);
       const Lanes d_u = d_shift * (scale - 1.0F);
       d_values[2 * row - 2] = d_shift * u * scale;
       d_values[2 * row - 1] = d_shift;
@@ -115,7 +121,7 @@ void Coupling::shapes(weft::Shapes& shapes) {
   // The name keeps weights of one kind from being loaded as the other.
   shapes.weight(cubic_ ? "cubic_splines" : "splines", {dimensions_ - 1, 2, knots_}, weft::Init::uniform(shapes.number("spread")));
   shapes.prepared("rotation", {dimensions_, dimensions_});
-  shapes.cost((cubic_ ? 0.3 : 0.2) * static_cast<double>(shapes.input(0).size()));
+  shapes.cost((cubic_ ? 0.6 : 0.4) * static_cast<double>(shapes.input(0).size()));
 }
 
 void Coupling::prepare(weft::Weight angles, weft::Prepared rotation) const {

@@ -101,9 +101,16 @@ struct InjectiveLayer {
     if (risk != nullptr) shapes.warn(weft::text("not guaranteed: with ", risk, " the curve may cross itself"));
   }
 
-  /// A plain matrix starts where the exponential would, so that it has the target's orientation.
-  void initialize(weft::NewWeight w) const {
-    if (plain) curves::matrix_exponential(static_cast<int>(dimensions), w.data(), w.data());
+  void initialize(weft::NewWeight w, weft::NewWeight b) const {
+    // The sigmoid shrinks by 4 towards 1/2. Unless W and b undo that, a few layers leave next to nothing of the curve.
+    if (kind == Activation::sigmoid) w.matrix().diagonal().array() += std::log(4.0F);
+    std::array<float, 9> matrix{};
+    curves::matrix_exponential(static_cast<int>(dimensions), w.data(), matrix.data());
+    for (Index index = 0; index < w.size(); ++index) {
+      if (kind == Activation::sigmoid) b.data()[index / dimensions] -= matrix[index] / 2;
+      // A plain matrix starts where the exponential would, so that it has the target's orientation.
+      if (plain) w.data()[index] = matrix[index];
+    }
   }
 
   void prepare(const weft::Call& call, weft::Weight w, weft::Weight b, weft::Prepared prepared) const {

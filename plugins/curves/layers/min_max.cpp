@@ -2,23 +2,15 @@
 
 #include <numbers>
 
+#include "layers/power_of_two.hpp"
+
 namespace curves {
 namespace {
 
 using simd::IntLanes;
-using Bits [[gnu::vector_size(sizeof(Lanes))]] = std::uint32_t;
 
-/// 2^x for x <= 0, to 2e-7, with half the operations of a general exponential: this is the kernel's whole cost.
-Lanes fraction_of_two(Lanes x) {
-  constexpr float shifter = 0x1.8p23F + 127;
-  x = simd::max(x, simd::broadcast(-60));
-  const Lanes shifted = x + shifter;
-  const Lanes rest = x - (shifted - shifter);
-  const Lanes series =
-      1.0F +
-      rest * (0.69314697F + rest * (0.24022242F + rest * (0.05550733F + rest * (0.00967151F + rest * 0.00132647F))));
-  return series * std::bit_cast<Lanes>(std::bit_cast<Bits>(shifted) << 23);
-}
+/// 2^x for x <= 0. The floor keeps products of two shares from becoming denormal.
+Lanes fraction_of_two(Lanes x) { return power_of_two(simd::max(x, simd::broadcast(-60))); }
 
 }  // namespace
 

@@ -43,6 +43,9 @@ struct ExportSurface {
         "volume.");
     node.input("target", curves::surface_record).optional();
     node.function("surface", "From the points of the sphere to those of the surface, both [3, points].");
+    node.function("score", "From [3, points] spread evenly over the written mesh to a number, the metric chamfer.")
+        .optional();
+    node.integer("points", "How many are scored.").by_default(10000).range(1, 1 << 21);
     node.integer("subdivisions", "The mesh has 20 times 4 to this power faces.").by_default(6).range(0, 9);
     node.text("file", "Its name.").by_default("surface.obj");
     node.writer();
@@ -53,17 +56,24 @@ struct ExportSurface {
   }
 
   explicit ExportSurface(const weft::Parameters& parameters)
-      : subdivisions(static_cast<int>(parameters.integer("subdivisions"))), file(parameters.text("file")) {
+      : subdivisions(static_cast<int>(parameters.integer("subdivisions"))),
+        points(parameters.has("score") ? parameters.integer("points") : 0),
+        file(parameters.text("file")) {
     if (!weft::lower_case(file).ends_with(".obj")) throw weft::ParameterError("file", "must end in .obj");
+  }
+
+  static weft::ConstView evaluate(const weft::Call& call, const char* function,
+                                  const std::vector<curves::Vertex>& points) {
+    const Index count = std::ssize(points);
+    std::vector<float> rows(3 * count);
+    for (Index index = 0; index < 3 * count; ++index)
+      rows[index] = static_cast<float>(points[index % count][index / count]);
+    return call.evaluate(function, {describe(weft::f32, {3, count}, 1, nullptr, rows.data())}).at(0);
   }
 
   static void deform(const weft::Call& call, std::vector<curves::Vertex>& vertices) {
     const Index count = std::ssize(vertices);
-    std::vector<float> sphere(3 * count);
-    for (Index index = 0; index < 3 * count; ++index)
-      sphere[index] = static_cast<float>(vertices[index % count][index / count]);
-    const weft::ConstView xyz =
-        call.evaluate("surface", {describe(weft::f32, {3, count}, 1, nullptr, sphere.data())}).at(0);
+    const weft::ConstView xyz = evaluate(call, "surface", vertices);
     if (xyz.shape() != weft::Shape{3, count})
       throw weft::ParameterError("surface", "gives ", xyz.shape(), " but must give [3, ", count, "]");
     if (!xyz.array().isFinite().all()) throw std::runtime_error("the surface has points that are not finite");
@@ -73,6 +83,9 @@ struct ExportSurface {
   void forward(const weft::Call& call, weft::In target) const {
     weft::Mesh mesh = curves::icosphere(subdivisions);
     deform(call, mesh.vertices);
+    // The network's own points would hide a sheet that it has stretched thin.
+    if (points > 0)
+      call.metric("chamfer", evaluate(call, "score", curves::even_samples(mesh, points, call.random())).scalar());
     std::vector<plot::Chart> charts;
     const auto draw = [&](const weft::Mesh& drawn, plot::Color color, const std::string& title) {
       for (const double degrees : {0, 120, 240})
@@ -93,6 +106,7 @@ struct ExportSurface {
   }
 
   int subdivisions;
+  Index points;
   std::string file;
 };
 
