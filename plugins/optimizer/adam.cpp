@@ -55,7 +55,7 @@ struct Adam {
       simd::store(square + at, second += gain2 * (gradient * gradient - second));
       return kept * weight - step * first / (simd::sqrt(second) + floor);
     };
-    optimizer::update_weights(call, rule);
+    optimizer::update_weights(call, means.size(), rule);
   }
 
   void end_epoch(const weft::Call& call) const { schedule.end_epoch(call); }

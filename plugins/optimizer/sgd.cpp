@@ -33,12 +33,13 @@ struct Sgd {
     const auto rate = static_cast<float>(schedule.rate(call));
     const float clip = schedule.clip_factor(call);
     float* velocity = velocities.data();
-    optimizer::update_weights(call, [=, this](simd::Lanes weight, simd::Lanes gradient, weft::Index at) {
-      gradient = clip * gradient + decay * weight;
-      const simd::Lanes moving = momentum * simd::load(velocity + at) + gradient;
-      simd::store(velocity + at, moving);
-      return weight - rate * (nesterov ? gradient + momentum * moving : moving);
-    });
+    optimizer::update_weights(call, velocities.size(),
+                              [=, *this](simd::Lanes weight, simd::Lanes gradient, weft::Index at) {
+                                gradient = clip * gradient + decay * weight;
+                                const simd::Lanes moving = momentum * simd::load(velocity + at) + gradient;
+                                simd::store(velocity + at, moving);
+                                return weight - rate * (nesterov ? gradient + momentum * moving : moving);
+                              });
   }
 
   void end_epoch(const weft::Call& call) const { schedule.end_epoch(call); }

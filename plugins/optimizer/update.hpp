@@ -17,25 +17,31 @@ inline weft::Index moment_length(const weft::Call& call) {
   return length;
 }
 
-/// Sets each vector of weights to `rule(weights, gradients, offset)`, where `offset` is its place in a state tensor.
+/// Sets each vector of weights to `rule(weights, gradients, offset)`, where `offset` is its place in a state tensor
+/// of `length`.
 template <class Rule>
-void update_weights(const weft::Call& call, const Rule& rule) {
+void update_weights(const weft::Call& call, weft::Index length, const Rule& rule) {
   constexpr weft::Index grain = 16384;
-  weft::Index first = 0;
-  for (weft::Index index = 0; index < call.weight_count(); ++index) {
-    const auto weights = call.get<weft::NewWeight>(index).span();
-    const float* gradients = call.get<weft::WeightGrad>(index).data();
-    const auto update = [&](weft::Index begin, weft::Index end) {
-      weft::simd::for_each(end - begin, [&, rule](weft::Index offset, auto count) {
-        float* weight = weights.data() + begin + offset;
-        const auto gradient = weft::simd::load(gradients + begin + offset, count);
-        weft::simd::store(weight, rule(weft::simd::load(weight, count), gradient, first + begin + offset), count);
-      });
-    };
-    std::ssize(weights) <= grain ? update(0, std::ssize(weights))
-                                 : call.parallel_for(std::ssize(weights), grain, update);
-    first += padded(std::ssize(weights));
-  }
+  // Chunks are ranges of the state tensor, so that many small weights spread over threads as one large one does.
+  const auto update = [&](weft::Index begin, weft::Index end) {
+    for (weft::Index index = 0, first = 0; first < end; ++index) {
+      const auto all = call.get<weft::NewWeight>(index).span();
+      const weft::Index from = std::max<weft::Index>(begin - first, 0);
+      const weft::Index size = std::min(end - first, std::ssize(all)) - from;
+      if (size > 0) {
+        const auto step = [rule, weights = all.data() + from,
+                           gradients = call.get<weft::WeightGrad>(index).data() + from,
+                           at = first + from](weft::Index offset, auto count) {
+          const auto gradient = weft::simd::load(gradients + offset, count);
+          weft::simd::store(weights + offset, rule(weft::simd::load(weights + offset, count), gradient, at + offset),
+                            count);
+        };
+        weft::simd::for_each(size, step);
+      }
+      first += padded(std::ssize(all));
+    }
+  };
+  length <= 2 * grain ? update(0, length) : call.parallel_for(length, grain, update);
 }
 
 }  // namespace optimizer
