@@ -5,6 +5,7 @@ add_executable(weft ${sources})
 target_compile_definitions(weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft PRIVATE
   CLI11::CLI11
+  weft_batch
   weft_runtime
   weft_report
   weft_verify
