@@ -1,6 +1,8 @@
 #include <stb_image_resize.h>
+#include <unistd.h>
 #include <weft/error.hpp>
 #include <weft/support/file.hpp>
+#include <weft/support/strings.hpp>
 
 #include <algorithm>
 
@@ -108,11 +110,21 @@ DataSet read_class_folders(const fs::path& folder, const ReadOptions& options) {
   std::ranges::sort(data.classes, class_precedes);
   data.classes.erase(std::unique(data.classes.begin(), data.classes.end()), data.classes.end());
   if (data.classes.size() < 2) return {};
-  options.for_each(data.parts.size(), [&](std::size_t i) {
+  const auto read = [&](std::size_t i) {
     const auto label =
         std::ranges::lower_bound(data.classes, listing.class_of_part[i], class_precedes) - data.classes.begin();
     data.parts[i].images = {read_picture(data.parts[i].file, options), {static_cast<std::int32_t>(label)}};
-  });
+    require_alike(data.parts[0], data.parts[i]);
+  };
+  // The first picture tells whether the rest can fit: photographs unpack to many times their size on disk.
+  read(0);
+  const Array& first = data.parts[0].images.pixels;
+  const auto bytes = static_cast<double>(data.parts.size() * (first.bytes.size() + first.size() * sizeof(float)));
+  if (bytes > static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE))) {
+    throw weft::InputError(folder, ": ", data.parts.size(), " pictures of ", first.shape[2], " x ", first.shape[3],
+                           " need ", weft::byte_size(bytes), ", more than this machine has; set a smaller \"size\"");
+  }
+  options.for_each(data.parts.size() - 1, [&](std::size_t i) { read(i + 1); });
   return data;
 }
 

@@ -206,6 +206,13 @@ std::vector<fs::path> folders_in(const fs::path& folder) {
   return folders;
 }
 
+void require_alike(const Part& first, const Part& part) {
+  const std::span<const std::int64_t> one(first.images.pixels.shape), other(part.images.pixels.shape);
+  if (one[2] == other[2] && one[3] == other[3] && (one[1] == other[1] || one[1] * other[1] == 3)) return;
+  throw InputError(part.file, ": has images of ", weft::extents_text(other.subspan(1)), ", but ", first.file, " has ",
+                   weft::extents_text(one.subspan(1)), "; for pictures, set \"size\" to scale them all");
+}
+
 DataSet read_data_set(const fs::path& path, const ReadOptions& options) {
   DataSet data = read_any(path, options, 0);
   if (data.parts.empty()) {
@@ -213,13 +220,7 @@ DataSet read_data_set(const fs::path& path, const ReadOptions& options) {
                      ": has no IDX files, CIFAR-10 batches or npz file, nor a folder of PNG or JPEG files for each of "
                      "several classes");
   }
-  const Part& first = data.parts[0];
-  for (const Part& part : data.parts) {
-    const std::span<const std::int64_t> one(first.images.pixels.shape), other(part.images.pixels.shape);
-    if (one[2] == other[2] && one[3] == other[3] && (one[1] == other[1] || one[1] * other[1] == 3)) continue;
-    throw InputError(part.file, ": has images of ", weft::extents_text(other.subspan(1)), ", but ", first.file, " has ",
-                     weft::extents_text(one.subspan(1)), "; for pictures, set \"size\" to scale them all");
-  }
+  for (const Part& part : data.parts) require_alike(data.parts[0], part);
   // With nothing meant for training, as when only a test file is given, the names say nothing about the splits.
   if (std::ranges::count(data.parts, Split::train, &Part::split) == 0) {
     for (Part& part : data.parts) part.split = Split::train;

@@ -38,6 +38,9 @@ DataSet read_data_set(const std::filesystem::path& path, const ReadOptions& opti
 /// A folder of pictures for each class, with or without train, val and test folders above. Empty if there are none.
 DataSet read_class_folders(const std::filesystem::path& folder, const ReadOptions& options);
 
+/// Throws unless the images of the two can stand in one tensor.
+void require_alike(const Part& first, const Part& part);
+
 /// The split that a word of the name stands for, as in "t10k-images" and "x_valid".
 std::optional<Split> split_named_in(const std::string& name);
 

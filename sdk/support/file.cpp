@@ -73,7 +73,12 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   refuse_above_limit(status.st_size);
 
   // One spare byte lets a file show its end without the buffer growing; a pipe has no size to go by.
-  std::string bytes(status.st_size + 1, '\0');
+  std::string bytes;
+  try {
+    bytes.resize(status.st_size + 1);
+  } catch (const std::bad_alloc&) {
+    throw InputError(path.string(), ": its ", byte_size(status.st_size), " do not fit in the memory that is left");
+  }
   std::size_t size = 0;
   while (const ssize_t count = ::read(file.number(), bytes.data() + size, bytes.size() - size)) {
     if (count < 0 && errno != EINTR) throw InputError(path.string(), ": cannot be read: ", cause(errno));

@@ -93,6 +93,7 @@ TEST_CASE("In a table of names only known column names make a header") {
         Words{"New York/Los Angeles", "Stop 1/Stop 2"});
   CHECK(rows_in("Stop 1,Stop 2\nStop 2,Stop 3\n", edges) == Words{"Stop 1/Stop 2", "Stop 2/Stop 3"});
   CHECK(rows_in("source,goal\np,q\n#r,s\n", edges) == Words{"p/q", "#r/s"});
+  CHECK(rows_in("p,q,\nr,s,1\nt,u,2\n", edges) == Words{"p/q/", "r/s/1", "t/u/2"});
   CHECK(rows_in("a b\nb c\n", edges) == Words{"a/b", "b/c"});
   CHECK(rows_in("Roads\n\nsource,target\np,q\nq,r\n", edges) == Words{"p/q", "q/r"});
   CHECK(rows_in("hub depot\n1 hub\n1 2\n2 3\n", edges) == Words{"hub/depot", "1/hub", "1/2", "2/3"});
@@ -103,6 +104,8 @@ TEST_CASE("Ragged rows keep their lengths and on request their empty lines") {
        {"1 2 3\n4\n5 6\n", "1,2,3\n4,,\n5,6,\n", "Walks of buoys\n1;2;3\n\n4\n5;6", "1, 2, 3\n4\n5, 6\n"}) {
     CHECK(rows_in(text, {.ragged = true}) == Words{"1/2/3", "4", "5/6"});
   }
+  CHECK(rows_in("port 2 3\n4 5\n6 7\n", {.ragged = true}) == Words{"port/2/3", "4/5", "6/7"});
+  CHECK(rows_in("p q 1\n\nr s 2\n\nt u 3 v\n", {.ragged = true}).size() == 3);
   CHECK(rows_in("a b c\nd\n", {.ragged = true}) == Words{"a/b/c", "d"});
   CHECK(rows_in("\n1 2\n\n3\n", {.ragged = true, .keep_empty_rows = true}) == Words{"", "1/2", "", "3"});
 }

@@ -139,21 +139,25 @@ class Survey {
   bool is_data(std::size_t index) const {
     const Cells& row = rows_[index];
     if (row.empty()) return false;
-    if (ragged_)
-      return looks_like_value(row[0]) || (known_.count_in(row) == 0 && recurs(index) && !followed_by_gap(index));
-    if (row.size() != width_)
-      return filled(row) == static_cast<std::size_t>(std::ranges::count_if(row, looks_like_value));
+    const auto all_values = static_cast<std::size_t>(std::ranges::count_if(row, looks_like_value));
+    if (ragged_) {
+      const bool like_the_rest = 2 * all_values >= row.size() || (known_.count_in(row) == 0 && recurs(index));
+      return looks_like_value(row[0]) || (like_the_rest && !followed_by_gap(index));
+    }
+    if (row.size() != width_) return filled(row) == all_values;
     std::size_t values = 0, words = 0;
     for (std::size_t column = 0; column < std::min(row.size(), holds_values_.size()); ++column) {
       if (!holds_values_[column] || row[column].empty() || row[column] == "-") continue;
       ++(looks_like_value(row[column]) || is_missing(row[column]) ? values : words);
     }
+    if (values + words == 0) return filled(row) >= 2 && known_.count_in(row) == 0 && !followed_by_gap(index);
     return values > 0 && (words == 0 || known_.count_in(row) == 0);
   }
 
   std::size_t first_row_with_values() const {
     std::size_t first = 0;
     while (first < rows_.size() && !is_data(first)) ++first;
+    if (first == rows_.size()) return 0;
     // Lines such as "Exported,2024-01-31" look like data, but a header of known names comes after them.
     for (std::size_t row = first + 1; row < std::min(first + 10, rows_.size() - 1); ++row) {
       if (known_.count_in(rows_[row]) >= 2 && !is_data(row) && is_data(row + 1) && !ragged_ && rows_[row] != rows_[0])
