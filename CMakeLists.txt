@@ -11,6 +11,8 @@ add_custom_target(product)
 add_subdirectory(sdk)
 add_subdirectory(engine)
 add_subdirectory(plugins)
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(WEFT_TESTS)
   enable_testing()

@@ -7,4 +7,4 @@ target_compile_features(weft_sdk INTERFACE cxx_std_20)
 target_link_libraries(weft_sdk INTERFACE Eigen3::Eigen)
 
 include(cmake/WeftPlugin.cmake)
-weft_add_subdirectories()
+add_subdirectory(support)

@@ -9,5 +9,6 @@ target_link_libraries(weft PRIVATE
   weft_runtime
   weft_report
   weft_verify
+  weft_catalog
 )
 add_dependencies(product weft)

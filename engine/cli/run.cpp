@@ -1,9 +1,11 @@
 #include <fmt/format.h>
+#include <weft/support/file.hpp>
 #include <weft/support/strings.hpp>
 
 #include "engine/cli/options.hpp"
 #include "engine/cli/progress_bar.hpp"
 #include "engine/cli/resumable_run.hpp"
+#include "engine/compile/trace.hpp"
 #include "engine/runtime/stop_signal.hpp"
 
 namespace weft::cli {
@@ -15,7 +17,8 @@ struct Run {
             pipeline.options({{"--out", "A new or empty folder; by default runs/PIPELINE-N.", &out},
                               {"--resume", "Goes on from the checkpoint of an unfinished run.", &resume},
                               checkpoint_option(checkpoint_interval),
-                              {"--weights", "A safetensors file to start from.", &weights}})};
+                              {"--weights", "A safetensors file to start from.", &weights},
+                              {"--trace", "Times each node, and writes trace.json for Perfetto.", &traced}})};
   }
 
   int run() const {
@@ -23,6 +26,8 @@ struct Run {
     engine::Workers workers(pipeline.thread_count());
     engine::Setup setup = pipeline.setup();
     setup.weights = weights;
+    engine::Trace trace(workers);
+    if (traced) setup.trace = &trace;
     ResumableRun resumable(setup, out);
     engine::Experiment experiment(setup, registry, workers);
     if (!resumable.open(experiment, resume)) return fmt::print(stderr, "{}: this run is finished\n", out), done;
@@ -34,6 +39,10 @@ struct Run {
     progress.after_stage();
     print_notices(outcome.notices, early);
     if (outcome.status != "done") fmt::print(stderr, "{}\n", outcome.error);
+    if (traced) {
+      write_file(folder / "trace.json", trace.json());
+      fmt::print("{}\n", trace.table());
+    }
     resumable.close(outcome);
     for (const auto& [name, value] : outcome.metrics) fmt::print("{:<24} {}\n", name, rounded_number(value));
     fmt::print("{:<24} {}\n", "report", (folder / "report.html").string());
@@ -43,6 +52,7 @@ struct Run {
 
   PipelineOptions pipeline;
   std::string out, weights;
+  bool traced = false;
   bool resume = false;
   double checkpoint_interval = engine::Checkpointing().interval;
 };

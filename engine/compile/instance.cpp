@@ -6,6 +6,8 @@
 
 #include <utility>
 
+#include "engine/compile/trace.hpp"
+
 namespace weft::engine {
 namespace {
 
@@ -27,11 +29,13 @@ class Lend {
 }  // namespace
 
 template <class Function>
-void Instance::enter(weft_call& call, const Function& function) {
+void Instance::enter(weft_call& call, const char* phase, const Function& function) {
   const Lend<const weft_context> named(running_node, &context_);
   call.scratch = &environment_.workers.scratch();
   const weft_scratch::Mark mark = call.scratch->top;
+  const Trace::Clock::time_point start = trace() != nullptr ? Trace::Clock::now() : Trace::Clock::time_point();
   const weft_status status = function();
+  if (trace() != nullptr) trace()->record(trace()->activity(node_.name, node_.type->name, phase), start);
   call.scratch->top = mark;
   if (status != WEFT_OK || context_.failure) raise(status);
 }
@@ -48,7 +52,7 @@ Instance::Instance(const Node& node, Environment& environment)
                           setting.numbers.data(), texts.data()});
   }
   weft_call call = blank_call();
-  if (table().create != nullptr) enter(call, [&] { return table().create(&call, &handle_); });
+  if (table().create != nullptr) enter(call, "setup", [&] { return table().create(&call, &handle_); });
 }
 
 Instance::~Instance() {
@@ -93,13 +97,14 @@ Planned Instance::plan(weft_call call, std::int64_t batch) {
   planned.input_axes.assign(call.inputs.count, WEFT_WHOLE);
   planned.plan = {.size = sizeof(weft_plan), .input_axes = planned.input_axes.data(), .grain = 1, .batch = batch};
   const Lend<Declared> lent(context_.declared, &planned);
-  if (table().plan != nullptr) enter(call, [&] { return table().plan(handle_, &call, &planned.plan); });
+  if (table().plan != nullptr) enter(call, "shapes", [&] { return table().plan(handle_, &call, &planned.plan); });
   if (node_.role() != WEFT_CONSTANT) require_outputs(planned.outputs);
   return planned;
 }
 
 void Instance::invoke(weft_function function, weft_call call) {
-  if (function != nullptr) enter(call, [&] { return function(handle_, &call); });
+  const char* phase = function == table().forward ? "forward" : function == table().end_epoch ? "end_epoch" : "setup";
+  if (function != nullptr) enter(call, phase, [&] { return function(handle_, &call); });
 }
 
 std::vector<Value> Instance::make(const weft_call& call) {

@@ -7,11 +7,15 @@
 
 namespace weft::engine {
 
+class Trace;
+
 /// What all instances of one run share.
 struct Environment {
   Workers& workers;
   std::uint64_t seed = 0;
   Notices notices;
+  /// Null unless calls are timed.
+  Trace* trace = nullptr;
 };
 
 /// A node failed for a reason other than bad input (exit status 1).
@@ -35,6 +39,7 @@ class Instance {
   const Node& node() const { return node_; }
   const weft_node& table() const { return node_.type->table; }
   void* handle() const { return handle_; }
+  Trace* trace() const { return environment_.trace; }
 
   /// A call without values, at the zero clock.
   weft_call blank_call();
@@ -57,7 +62,7 @@ class Instance {
   std::vector<Value> empty_outputs() const;
   void require_outputs(const std::vector<Value>& outputs);
   template <class Function>
-  void enter(weft_call& call, const Function& function);
+  void enter(weft_call& call, const char* phase, const Function& function);
 
   const Node& node_;
   Environment& environment_;

@@ -38,10 +38,16 @@ NodeType read_type(const weft_node& declared, const std::filesystem::path& libra
   }
   if (type.table.summary == nullptr) type.table.summary = "";
   type.name = type.table.name;
+  if (type.table.role < WEFT_COMPUTE || type.table.role > WEFT_OPTIMIZER) {
+    throw std::runtime_error(fmt::format("\"{}\" has a role that this Weft does not know", type.name));
+  }
   type.inputs = copy_list(type.table.inputs, type.name);
   type.outputs = copy_list(type.table.outputs, type.name);
   type.parameters = copy_list(type.table.parameters, type.name);
   for (const weft_parameter& parameter : type.parameters) {
+    if (parameter.type < WEFT_FLAG || parameter.type > WEFT_FUNCTION) {
+      throw std::runtime_error(fmt::format("\"{}\" has a type of parameter that this Weft does not know", type.name));
+    }
     for (const std::string_view reserved : {"type", "in", "repeat", "share", "frozen", "weights"}) {
       if (parameter.name != reserved) continue;
       throw std::runtime_error(
@@ -54,6 +60,21 @@ NodeType read_type(const weft_node& declared, const std::filesystem::path& libra
 }  // namespace
 
 std::filesystem::path installation_prefix() { return boost::dll::program_location().parent_path().parent_path(); }
+
+std::filesystem::path best_build_of(const std::filesystem::path& library) {
+  std::filesystem::path best = library;
+#ifdef __x86_64__
+  const char* highest = std::getenv("WEFT_CPU_LEVEL");
+  for (const auto& [level, supported] : {std::pair("x86-64-v2", __builtin_cpu_supports("x86-64-v2")),
+                                         std::pair("x86-64-v3", __builtin_cpu_supports("x86-64-v3")),
+                                         std::pair("x86-64-v4", __builtin_cpu_supports("x86-64-v4"))}) {
+    if (!supported || (highest != nullptr && std::string_view(level) > highest)) break;
+    const std::filesystem::path build = library.parent_path() / level / library.filename();
+    if (std::filesystem::exists(build)) best = build;
+  }
+#endif
+  return best;
+}
 
 std::vector<NodeType> load_library(const std::filesystem::path& library) {
   namespace mode = boost::dll::load_mode;

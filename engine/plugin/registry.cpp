@@ -53,7 +53,7 @@ Registry::Registry(std::vector<fs::path> folders, const fs::path& preferred) : f
         libraries.push_back(entry.path());
     }
     std::ranges::sort(libraries);
-    for (const fs::path& library : libraries) load(library);
+    for (const fs::path& library : libraries) load(best_build_of(library));
   }
   if (!preferred.empty()) load(fs::canonical(preferred));
 }

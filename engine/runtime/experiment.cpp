@@ -3,6 +3,7 @@
 #include <weft/support/disk_full.hpp>
 #include <weft/support/file.hpp>
 
+#include "engine/picture/diagram.hpp"
 #include "engine/runtime/weights_file.hpp"
 #include "engine/runtime/writers.hpp"
 
@@ -28,6 +29,7 @@ void Experiment::check(const Setup& setup, const Registry& registry) {
     diagnostics.throw_if_any();
   }
   model_ = std::make_unique<Model>(pipeline_, registry, workers_, setup.seed, diagnostics);
+  model_->environment.trace = setup.trace;
   for (const Stage& stage : model_->graph.stages) {
     if (setup.for_bench && (!stages_.empty() || stage.kind == Stage::Kind::load)) continue;
     stages_.push_back(plan_stage(*model_, stage, diagnostics, setup.for_bench));
@@ -116,6 +118,7 @@ Outcome Experiment::run(const std::filesystem::path& folder, Observer& observer,
   outcome.threads = workers_.count();
   outcome.weight_count = model_->weight_count();
   outcome.pipeline_json = pipeline_.json;
+  outcome.pipeline_svg = svg_of(diagram_of(model_->graph));
   Saver saver(checkpointing, folder, *model_, outcome, start_);
   for (const Json& var : pipeline_.vars) outcome.vars.emplace_back(var.key, var.dump());
   try {

@@ -15,6 +15,8 @@ struct Setup {
   std::filesystem::path weights;
   /// Plans only the first stage that computes, and as `weft bench` times it.
   bool for_bench = false;
+  /// Is told of every call of a node, unless it is null.
+  Trace* trace = nullptr;
 };
 
 /// Told of each training step, on the thread that runs the experiment. What it throws ends the run as a failure.

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "engine/compile/trace.hpp"
+
 namespace weft::engine {
 
 std::byte* address(const Slot& slot, std::byte* shared) {
@@ -57,7 +59,22 @@ Frame::Frame(const Plan& plan, const Segment& segment, std::byte* shared, std::b
       call.*call_lists[list] = values_.bind(plan, operation.lists[list], shared, place);
     void* handle = operation.instance != nullptr ? operation.instance->handle() : nullptr;
     calls_.push_back({operation.function, handle, operation.instance, cleared_.size() - cleared_before, call});
+    if (Trace* trace = operation.instance != nullptr ? operation.instance->trace() : nullptr) {
+      const Node& node = operation.instance->node();
+      traced_.push_front(
+          {operation.function, handle, trace, trace->activity(node.name, node.type->name, operation.phase)});
+      calls_.back().function = Traced::run;
+      calls_.back().handle = &traced_.front();
+    }
   }
+}
+
+weft_status Frame::Traced::run(void* self, const weft_call* call) {
+  const Traced& traced = *static_cast<Traced*>(self);
+  const Trace::Clock::time_point start = Trace::Clock::now();
+  const weft_status status = traced.function(traced.handle, call);
+  traced.trace->record(traced.activity, start);
+  return status;
 }
 
 void Frame::aim(Shard shard, std::byte* sums) {

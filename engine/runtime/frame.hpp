@@ -48,6 +48,16 @@ class Frame {
     weft_call arguments;
   };
 
+  /// Stands in for a call that is traced, so that the others pay nothing.
+  struct Traced {
+    weft_function function;
+    void* handle;
+    Trace* trace;
+    int activity;
+
+    static weft_status run(void* self, const weft_call* call);
+  };
+
   struct Cut {
     weft_value* tensor;
     int axis;
@@ -65,6 +75,7 @@ class Frame {
 
   BoundValues values_;
   std::vector<Call> calls_;
+  std::forward_list<Traced> traced_;
   std::vector<Cut> cuts_;
   std::vector<std::pair<weft_value*, std::size_t>> sums_;
   std::vector<Cleared> cleared_;

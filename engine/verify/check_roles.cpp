@@ -1,51 +1,16 @@
 // Constant nodes, writers and optimizers.
-#include <weft/support/file.hpp>
-
-#include "engine/runtime/writers.hpp"
 #include "engine/verify/checks.hpp"
 
 namespace weft::engine {
 namespace {
-namespace fs = std::filesystem;
 
 constexpr std::string_view not_repeatable = "determinism: in a second run, ";
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::string name = fs::temp_directory_path() / "weft-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
-    path = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-
-  fs::path path;
-};
-
-/// What the writer makes, by name.
-std::map<std::string, std::string> products_of(const Example& example, int node) {
-  const TemporaryFolder folder;
-  Outcome outcome;
-  run_writers(example.model(), *example.run({.writers = {node}, .split = "train"}), folder.path, outcome);
-  std::map<std::string, std::string> products;
-  for (const std::string& name : outcome.files) products["the file " + name] = read_file(folder.path / name);
-  for (const Figure& figure : outcome.figures) products["the figure " + figure.title] += figure.bytes;
-  for (const auto& [name, value] : outcome.metrics) products["the metric " + name] = text(value);
-  return products;
-}
 
 /// Trains, and returns the weights and the optimizer's state.
 Operands train(const Example& example, int node, Conditions conditions) {
   constexpr std::int64_t steps = 100;
   const Node& optimizer = example.model().graph.nodes[node];
-  Request request = example.inputs_request(node, true);
-  request.objectives = {{optimizer.sources.at(0)}};
-  request.trains = [](const Node&) { return true; };
-  const std::unique_ptr<Program> program = example.run(request);
+  const std::unique_ptr<Program> program = example.run(example.descent_request(node));
   const double first_loss = scalar_of(program->output(0));
   std::vector<weft_value> trained;
   for (const WeightGradient& one : program->plan().weight_gradients) {
@@ -105,9 +70,10 @@ void check_constant(const Twins& twins, int node) {
 }
 
 void check_writer(const Twins& twins, int node) {
-  const std::map<std::string, std::string> first = products_of(twins[0], node);
+  const Request request{.writers = {node}, .split = "train"};
+  const std::map<std::string, std::string> first = twins[0].products_of(*twins[0].run(request));
   if (first.empty()) throw Fault("writer: it makes no file, figure or metric");
-  std::map<std::string, std::string> second = products_of(twins[1], node);
+  std::map<std::string, std::string> second = twins[1].products_of(*twins[1].run(request));
   for (const auto& [name, bytes] : first) {
     if (second[name] != bytes) throw Fault("", not_repeatable, name, " differs");
   }

@@ -22,7 +22,8 @@ struct Workshop {
 class Example {
  public:
   /// With `size` as $n. Throws Fault or PipelineError for an example that is missing or wrong.
-  Example(const Workshop& workshop, const NodeType& type, std::int64_t size);
+  Example(const Workshop& workshop, const NodeType& type, std::int64_t size,
+          const std::vector<Override>& overrides = {});
 
   Model& model() const { return *model_; }
   /// The nodes that have the type; never empty.
@@ -30,8 +31,12 @@ class Example {
 
   /// Asks for the connected inputs of `node`, in order.
   Request inputs_request(int node, bool training) const;
+  /// Asks for the loss of `optimizer`, and for the gradients of all weights.
+  Request descent_request(int optimizer) const;
   /// Compiles the request, and runs it once.
   std::unique_ptr<Program> run(const Request& request) const;
+  /// Runs the writers whose inputs `program` has computed, and returns what they make by name.
+  std::map<std::string, std::string> products_of(const Program& program) const;
 
  private:
   std::unique_ptr<Model> model_;

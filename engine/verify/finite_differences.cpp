@@ -21,6 +21,10 @@ constexpr double tensor_share = 0.002;
 constexpr double noise_share = 0.02;
 constexpr Index elements_per_tensor = 48;
 
+struct Mismatch : Fault {
+  using Fault::Fault;
+};
+
 struct Slope {
   double value = 0;
   double noise = 0;
@@ -28,8 +32,8 @@ struct Slope {
 
 class Prober {
  public:
-  Prober(const Subject& subject, const std::vector<Operand>& seeds)
-      : subject_(subject), seeds_(seeds), operands_(subject.operands()), centre_(subject.forward(operands_)[outputs]) {}
+  Prober(const Subject& subject, const std::vector<Operand>& seeds, Operands point)
+      : subject_(subject), seeds_(seeds), operands_(std::move(point)), centre_(subject.forward(operands_)[outputs]) {}
 
   Operands& operands() { return operands_; }
 
@@ -55,10 +59,12 @@ class Prober {
     double largest = 0;
     for (std::size_t port = 0; port < seeds_.size(); ++port) {
       for (std::size_t field = 0; field < seeds_[port].tensors.size(); ++field) {
-        const Tensor& seed = seeds_[port].tensors[field];
-        for (Index index = 0, count = seed.size(); index < count; ++index) {
-          const double before = seed.at(index) * centre_[port].tensors[field].at(index);
-          const double after = seed.at(index) * moved[port].tensors[field].at(index);
+        const std::span<const float> seed = seeds_[port].tensors[field].floats();
+        const std::span<const float> centre = centre_[port].tensors[field].floats();
+        const std::span<const float> shifted = moved[port].tensors[field].floats();
+        for (std::size_t index = 0; index < seed.size(); ++index) {
+          const double before = static_cast<double>(seed[index]) * centre[index];
+          const double after = static_cast<double>(seed[index]) * shifted[index];
           if (!std::isfinite(before)) continue;
           rise += after - before;
           changed += after != before ? before * before : 0;
@@ -75,10 +81,14 @@ class Prober {
   std::vector<Operand> centre_;
 };
 
-/// The measured slope, if it contradicts `claimed`.
-std::optional<double> refute(Prober& prober, float& element, double typical, double claimed, double largest) {
+struct Finding {
+  enum { agrees, differs, undecided } verdict = undecided;
+  double slope = 0;
+};
+
+Finding examine(Prober& prober, float& element, double typical, double claimed, double largest) {
   const double tolerance = own_share * std::abs(claimed) + tensor_share * largest;
-  std::optional<double> measured;
+  Finding finding;
   for (const double relative : relative_steps) {
     const double step = relative * std::max<double>(std::abs(element), typical);
     const Slope right = prober.slope(element, step);
@@ -86,14 +96,14 @@ std::optional<double> refute(Prober& prober, float& element, double typical, dou
     const double central = (left.value + right.value) / 2;
     if (!std::isfinite(central)) continue;
     const double noise = std::max(left.noise, right.noise);
-    if (measured && noise > noise_share * largest) break;
-    // With a kink on one side, the slope on the other is the gradient; right on a kink, their mean is as good.
+    if (finding.verdict == Finding::differs && noise > noise_share * largest) break;
+    // With a kink on one side, the slope on the other is the gradient.
     for (const double slope : {central, left.value, right.value}) {
-      if (std::abs(slope - claimed) <= tolerance + noise) return {};
+      if (std::abs(slope - claimed) <= tolerance + noise) return {Finding::agrees};
     }
-    measured = central;
+    finding = {Finding::differs, central};
   }
-  return measured;
+  return finding;
 }
 
 /// All of a small tensor; of a larger one both ends, where loops go wrong, and a random choice.
@@ -107,29 +117,34 @@ std::vector<Index> chosen_elements(Index count) {
   return all;
 }
 
+/// The root mean square, or 1 for zeros.
+double typical_size(const Tensor& tensor) {
+  double squares = 0;
+  for (const double element : tensor.floats()) squares += element * element;
+  return squares > 0 ? std::sqrt(squares / static_cast<double>(tensor.size())) : 1;
+}
+
 Index compare(Prober& prober, Tensor& values, const Tensor& gradient) {
   double largest = 0;
-  double squares = 0;
+  const double typical = typical_size(values);
   for (Index index = 0; index < gradient.size(); ++index) {
     if (!std::isfinite(gradient.at(index))) throw Fault("gradient: ", gradient.place_of(index), " is not finite");
     largest = std::max(largest, std::abs(gradient.at(index)));
-    squares += values.at(index) * values.at(index);
   }
-  const std::vector<Index> chosen = chosen_elements(gradient.size());
-  for (const Index index : chosen) {
-    const double typical = squares > 0 ? std::sqrt(squares / static_cast<double>(gradient.size())) : 1;
-    if (const auto measured = refute(prober, values.floats()[index], typical, gradient.at(index), largest)) {
-      throw Fault(fmt::format("gradient: {} is {:.5g}, but finite differences give {:.5g}", gradient.place_of(index),
-                              gradient.at(index), *measured));
+  Index compared = 0;
+  for (const Index index : chosen_elements(gradient.size())) {
+    const Finding finding = examine(prober, values.floats()[index], typical, gradient.at(index), largest);
+    if (finding.verdict == Finding::differs) {
+      throw Mismatch(fmt::format("gradient: {} is {:.5g}, but finite differences give {:.5g}", gradient.place_of(index),
+                                 gradient.at(index), finding.slope));
     }
+    compared += finding.verdict == Finding::agrees ? 1 : 0;
   }
-  return std::ssize(chosen);
+  return compared;
 }
 
-}  // namespace
-
-Index compare_with_finite_differences(const Subject& subject, Operands differentiated) {
-  Prober prober(subject, differentiated[output_gradients]);
+Index compare_at(const Subject& subject, const Operands& point, const Operands& differentiated) {
+  Prober prober(subject, differentiated[output_gradients], point);
   Index compared = 0;
   for (const auto& [values, gradients] : {std::pair(inputs, input_gradients), std::pair(weights, weight_gradients)}) {
     for (std::size_t index = 0; index < differentiated[gradients].size(); ++index) {
@@ -140,6 +155,29 @@ Index compare_with_finite_differences(const Subject& subject, Operands different
     }
   }
   return compared;
+}
+
+}  // namespace
+
+Index compare_with_finite_differences(const Subject& subject, const Operands& differentiated) {
+  try {
+    return compare_at(subject, subject.operands(), differentiated);
+  } catch (const Mismatch&) {
+    // An example may lie right on kinks, as zeros before a ReLU do. A wrong gradient is wrong nearby too.
+  }
+  Operands point = subject.operands();
+  Random random(3);
+  for (std::size_t input = 0; input < point[inputs].size(); ++input) {
+    for (std::size_t field = 0; field < differentiated[input_gradients][input].tensors.size(); ++field) {
+      Tensor& tensor = point[inputs][input].tensors[field];
+      if (tensor.constant) continue;
+      const double reach = 0.1 * typical_size(tensor);
+      for (float& element : tensor.floats()) element += static_cast<float>(random.uniform(0.2, 1) * reach);
+    }
+  }
+  Operands seeded = subject.with_gradients(subject.forward(point));
+  seeded[output_gradients] = differentiated[output_gradients];
+  return compare_at(subject, point, subject.backward(seeded));
 }
 
 }  // namespace weft::engine

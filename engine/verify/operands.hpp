@@ -22,6 +22,7 @@ struct Tensor {
   double at(Index index) const;
   /// Empty unless the elements are f32.
   std::span<float> floats();
+  std::span<const float> floats() const { return const_cast<Tensor&>(*this).floats(); }
   /// `input "xy" at [1, 4]`
   std::string place_of(Index index) const;
 };

@@ -1,5 +1,7 @@
 #include "engine/verify/sandbox.hpp"
 
+#include <cstring>
+
 #include "engine/verify/example.hpp"
 
 namespace weft::engine {
@@ -33,7 +35,7 @@ std::byte* Guarded::data() const { return buffer_.data() + guard_bytes; }
 
 void Guarded::check(std::string_view function) const {
   const auto changed = [&](const std::byte* zone) {
-    return std::count(zone, zone + guard_bytes, filler_) != static_cast<Index>(guard_bytes);
+    return zone[0] != filler_ || std::memcmp(zone, zone + 1, guard_bytes - 1) != 0;
   };
   if (changed(buffer_.data())) throw Fault("bounds: ", function, " writes before the start of ", label_);
   if (changed(data() + size_)) throw Fault("bounds: ", function, " writes past the end of ", label_);
