@@ -44,6 +44,22 @@ inline Json with_samples(Json nodes, const Lists& walks) {
   return nodes;
 }
 
+/// Adds "flow", the layers "layer", "scores" and "loss" on `domain`, which is "complex" or "crops".
+inline Json with_network(Json nodes, const std::string& domain, Json layer, int hops) {
+  nodes["crops"] = node("crop", {"complex", "samples"}, {{"hops", hops}});
+  nodes["flow"] = node("flow", {domain, "samples", "batch"});
+  layer["in"] = {"flow", domain, "batch"};
+  nodes["layer"] = layer;
+  nodes["scores"] = node("readout", {"layer", domain, "batch", "next"});
+  nodes["loss"] = node("loss.masked_nll", {"scores", "next.mask", "next.target"});
+  return nodes;
+}
+
+/// The reference's "layer0.W0" and "W_out" as this network calls them.
+inline std::string weight_name(const std::string& name) {
+  return name == "W_out" ? "scores.W" : "layer[" + name.substr(5, 1) + "]" + name.substr(6);
+}
+
 /// Each prefix with a step back after it, so that the prefix is what its sample knows.
 inline Lists continued(Lists prefixes) {
   for (std::vector<int>& walk : prefixes) walk.push_back(walk[walk.size() - 2]);

@@ -35,22 +35,6 @@ void check_layer(const Case& one, const std::string& type, const std::map<std::s
     check_close(gradients.at(name[0] == 'X' ? name : "layer." + name), value, 1e-4);
 }
 
-/// Adds "flow", the layers "layer", "scores" and "loss" on `domain`, which is "complex" or "crops".
-Json with_network(Json nodes, const std::string& domain, Json layer, int hops) {
-  nodes["crops"] = node("crop", {"complex", "samples"}, {{"hops", hops}});
-  nodes["flow"] = node("flow", {domain, "samples", "batch"});
-  layer["in"] = {"flow", domain, "batch"};
-  nodes["layer"] = layer;
-  nodes["scores"] = node("readout", {"layer", domain, "batch", "next"});
-  nodes["loss"] = node("loss.masked_nll", {"scores", "next.mask", "next.target"});
-  return nodes;
-}
-
-/// The reference's "layer0.W0" and "W_out" as this network calls them.
-std::string weight_name(const std::string& name) {
-  return name == "W_out" ? "scores.W" : "layer[" + name.substr(5, 1) + "]" + name.substr(6);
-}
-
 Json random_samples() {
   return {{"complex", node("delaunay", {}, {{"points", 300}, {"holes", {0.3, 0.7, 0.15, 0.7, 0.3, 0.15}}})},
           {"walks", node("synthetic_walks", {"complex"}, {{"count", 9}})},

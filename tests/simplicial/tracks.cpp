@@ -87,3 +87,13 @@ TEST_CASE("Real track files give all their tracks") {
   CHECK(Probe(binned(*tracks / "atlantic_storms.csv", 300)).value("complex.walks", "parts").data.size() == 692);
   CHECK(Probe(binned(*tracks / "cerknicko-jezero.gpx", 0.05)).value("complex.walks", "parts").data.size() == 7);
 }
+
+TEST_CASE("Too few tracks are cut into walks that do not overlap") {
+  const TemporaryFolder folder;
+  Json nodes = binned(folder.write("one.csv", "lat,lon\n0,0\n0,10\n"), 10);
+  const Numbers whole = Probe(nodes).value("complex.walks", "vertices").data;
+  nodes["complex"]["least_walks"] = 5;
+  Probe cut(nodes);
+  CHECK(cut.value("complex.walks", "vertices").data == whole);
+  CHECK(cut.value("complex.walks", "parts").data.size() >= 5);
+}

@@ -195,3 +195,9 @@ TEST_CASE("Samples of one complex are refused on another") {
   nodes["flow"] = node("flow", {"other", "samples", "batch"});
   CHECK_THROWS_WITH(Probe(nodes).value("flow"), Says("of another complex"));
 }
+
+TEST_CASE("A vertex that only one walk visits is not asked for on a complex made from the walks") {
+  Json nodes = with_samples(with_complex(kite), {{0, 1, 3}, {1, 3, 4}, {0, 2, 3}, {2, 3, 1}});
+  nodes["samples"]["shared_only"] = true;
+  CHECK(Probe(nodes).value("samples.splits", "train").data == Numbers{0, 2, 3});
+}

@@ -22,6 +22,9 @@ void with_activation(Activation activation, const Body& body) {
   }
 }
 
+/// The weights' gradient passes over its rows several times, so it takes this many at once.
+constexpr Index rows_in_cache = 32 * tile_rows;
+
 /// Odd, so that equal rows of different panels do not compete for one set of the cache.
 Index panel_stride(Index simplices) { return whole_tiles(simplices) + 1; }
 
@@ -162,8 +165,11 @@ void Filter::backward(const Item& item, const float* transposed, const float* ou
       }
     });
     std::fill(slope + rows, slope + whole_tiles(rows), Lanes{});
-    if (d_packed != nullptr)
-      add_outer_products(layout.signals, terms_, slope, rows, d_packed + packed_offset(slice, 0));
+    for (Index first = 0; d_packed != nullptr && first < rows; first += rows_in_cache) {
+      const Panels block{layout.signals.data + first, layout.signals.stride, in_channels_};
+      add_outer_products(block, terms_, slope + first, std::min(rows_in_cache, rows - first),
+                         d_packed + packed_offset(slice, 0));
+    }
   }
   if (d_inputs != ByRank<float>{}) propagate_back(item, layout, transposed, d_inputs);
 }

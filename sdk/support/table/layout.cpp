@@ -206,8 +206,8 @@ class Survey {
     if (row == rows_.size() || rows_[row].empty()) return std::nullopt;
     // One known word is enough, but one known letter could well be a vertex.
     const auto is_known_word = [&](std::string_view cell) { return cell.size() > 1 && known_.count_in({cell}) > 0; };
-    const bool named =
-        known_.count_in(rows_[row]) == rows_[row].size() || std::ranges::any_of(rows_[row], is_known_word);
+    const bool named = known_.count_in(rows_[row]) >= std::clamp<std::size_t>(filled(rows_[row]), 1, 3) ||
+                       std::ranges::any_of(rows_[row], is_known_word);
     if (named && !recurs(row)) return row;
     return std::nullopt;
   }
