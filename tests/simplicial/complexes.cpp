@@ -164,6 +164,7 @@ TEST_CASE("Lists may have any names and repeated or reversed or looping edges") 
   CHECK(betti_numbers(from_source(folder / "letters")) == Numbers{2, 1, 0});
   CHECK(betti_numbers(from_source(folder.write("ring.txt", "x y\ny z\nz x\n"))) == Numbers{1, 1, 0});
   CHECK(betti_numbers(from_source(folder.write("mixed.txt", "p\nq r\nr s t\ns t u\nt u w\n"))) == Numbers{2, 0, 0});
+  CHECK(betti_numbers(from_source(folder.write("triangles.csv", "a,b,c,Remarks\np,q,r,new\n"))) == Numbers{1, 0, 0});
   CHECK(betti_numbers(from_source(folder.write("edges.txt", "1 2 5\n2 3 5\n3 1 7\n"))) == Numbers{1, 1, 0});
   CHECK(betti_numbers(from_source(folder.write("square.csv", "x,y\n0,0\n1,0\n0,1\n1,1\n"))) == Numbers{1, 0, 0});
 }

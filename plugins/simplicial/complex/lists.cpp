@@ -213,7 +213,7 @@ Simplices parse_simplices(std::string_view bytes, const std::string& name) {
   if ((edges && !triangles) || !find_all(table, edge_columns).empty()) {
     lists.add_columns(table, edge_columns);
   } else if (has_coordinates(table)) {
-    return triangulated(points_of(table), name);
+    return triangulated(points_of(weft::parse_table(bytes, name, table_options(false))), name);
   } else if (!find_all(table, triangle_columns).empty()) {
     lists.add_columns(table, triangle_columns);
   } else {
