@@ -90,13 +90,22 @@ bool Batch::report_status() {
   if (!fs::exists(settings_.folder)) throw InputError(settings_.folder.string(), ": this sweep has not been started");
   const Claims claims(settings_.folder);
   const std::unordered_set<std::string> queued = Queue(settings_.folder).runs();
+  std::size_t stranded = 0;
   for (const std::size_t run : ledger_.missing()) {
     const std::string name = ledger_.name_of(run);
     const bool running = claims.is_taken(name);
     // It may have ended since the survey.
     Record& record = ledger_.records[run] = read_record(settings_.folder, name);
     if (record.is_settled(settings_.time_limit)) continue;
-    if (running || queued.contains(name)) record = {running ? "running" : "queued"};
+    if (running || queued.contains(name)) {
+      record = {running ? "running" : "queued"};
+    } else {
+      ++stranded;
+    }
+  }
+  if (const fs::path logs = settings_.folder / "slurm"; stranded > 0 && fs::exists(logs)) {
+    fmt::print(stderr, "no task is left for {} of the runs; the logs in {} say why, and --requeue submits them again\n",
+               stranded, logs.string());
   }
   return conclude(claims);
 }

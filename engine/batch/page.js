@@ -32,7 +32,11 @@ function rounded(value, digits) {
   return Math.abs(value) < 1e-3 ? value.toExponential(digits - 1) : String(Number(value.toPrecision(digits)));
 }
 
-/** @type {(value: Metric, margin?: Metric) => Cell} */
+/**
+ * @param {Metric} value
+ * @param {Metric} [margin]
+ * @returns {Cell}
+ */
 function numberCell(value, margin) {
   return {key: value, text: value === null ? "" : rounded(value, 4), note: margin ? " ± " + rounded(margin, 2) : ""};
 }

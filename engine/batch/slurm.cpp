@@ -5,6 +5,7 @@
 #include <weft/support/strings.hpp>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <regex>
 #include <sstream>
@@ -40,6 +41,12 @@ std::size_t submission_count(const fs::path& sweep_folder) {
 /// lost between sbatch and a file.
 std::string name_prefix(const fs::path& sweep_folder) {
   return "weft-" + engine::digest_of(fs::canonical(sweep_folder).string()).substr(0, 10) + "-";
+}
+
+/// sbatch takes "%" for the start of a pattern, unless there is a backslash, which turns all patterns off.
+std::string log_pattern(const std::string& folder) {
+  if (folder.find('\\') != std::string::npos) return boost::replace_all_copy(folder, "\\", "\\\\") + "/tasks.log";
+  return boost::replace_all_copy(folder, "%", "%%") + "/%A_%a.log";
 }
 
 Json read_stored(const fs::path& file) {
@@ -130,9 +137,7 @@ std::string submit(const Ledger& ledger, const std::vector<std::size_t>& runs, c
   task.push_back("--submission=" + folder.string());
   std::string arrays;
   for (std::size_t first = 0; first < sizes.size(); first += std::min(most_tasks, sizes.size())) {
-    // The log's name is relative, since sbatch would read a "%" in a folder's name as a pattern.
-    std::vector<std::string> command{"sbatch", "--chdir=" + folder.string(), "--output=%A_%a.log", "--open-mode=append",
-                                     "--requeue"};
+    std::vector<std::string> command{"sbatch", "--output=" + log_pattern(folder), "--open-mode=append", "--requeue"};
     command.insert(command.end(), allocation.options.begin(), allocation.options.end());
     command.insert(command.end(), {"--parsable", text("--job-name=", name_prefix(settings.folder), number, "-", first),
                                    text("--array=0-", std::min(most_tasks, sizes.size() - first) - 1),

@@ -52,7 +52,9 @@ void mark_invalid(Ledger& ledger, std::size_t case_number, const std::string& fa
   }
 }
 
-void identify(Ledger& ledger, const Settings& settings) {
+void identify(Ledger& ledger, Settings settings) {
+  // Reading large inputs for their digests is no part of a run.
+  settings.time_limit = std::numeric_limits<double>::infinity();
   Progress progress("cases read", ledger.cases.size());
   Pool pool(settings, [&] { progress.show(); });
   for (std::size_t number = 0; number < ledger.cases.size(); ++number) {
