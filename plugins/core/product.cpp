@@ -69,7 +69,13 @@ template <class Block>
 void multiply_rows(const Part& part, Index rows) {
   constexpr int height = Block::size == most_vectors ? 6 : 8;
   Index row = 0;
-  for (; row + 2 < rows; row += height) multiply_tile<Block, height>(part, row, std::min<Index>(height, rows - row));
+  for (; row + 2 < rows; row += height) {
+    for (Index next = row + height; part.inner >= 64 && next < std::min(rows, row + 2 * height); ++next) {
+      __builtin_prefetch(part.left + part.left_rows[next] + part.left_inner[0]);
+      for (int v = 0; v < Block::size; ++v) __builtin_prefetch(part.result + part.result_rows[next] + v * simd::width);
+    }
+    multiply_tile<Block, height>(part, row, std::min<Index>(height, rows - row));
+  }
   if (row < rows) multiply_tile<Block, 2>(part, row, rows - row);
 }
 

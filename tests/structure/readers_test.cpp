@@ -57,7 +57,7 @@ TEST_CASE("Labelled nodes keep isolated nodes and rows in any order") {
     CHECK(probe.value("dense").data == Numbers{0.5, 0, 0.5, 0, 0, 0, 0, 0.75, 0.25});
   }
   SECTION("with a table of features") {
-    folder.write("features.csv", "id,age,same\n2,30,7\n3,40,7\n1,20,7\n");
+    folder.write("features.csv", "id,age,town,same,label\n2,30,Ulm,7,0\n3,40,Ulm,7,1\n1,20,Aue,7,0\n");
     check_close(Probe(node_data(folder)).value("dense"), {{3, 2}, {-1.224745, 0, 0, 0, 1.224745, 0}});
   }
 }
@@ -74,6 +74,7 @@ TEST_CASE("Faults in the files of a graph are refused with their line") {
   CHECK_THROWS_WITH(read("labels.csv", "id,label\n0,a\n1,b\n0,b\n"), Says("labels.csv:4: the node \"0\" is on line 2"));
   CHECK_THROWS_WITH(read("labels.csv", "id,label,split\n0,a,tarin\n1,b,test\n"),
                     Says("labels.csv:2: the split \"tarin\""));
+  CHECK_THROWS_WITH(read("labels.csv", "id,label\n0,cat\n1,Cat\n"), Says("differ only in letter case"));
   CHECK_THROWS_WITH(read("features.txt", "1\n"), Says("1 lines of features, but 2 nodes"));
   CHECK_THROWS_WITH(read("features.txt", "1\n99999999999\n"), Says("features.txt:2:"));
   CHECK_THROWS_WITH(read("edges.csv", "0,1\n"), Says("keep one of them"));

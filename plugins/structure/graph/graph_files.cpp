@@ -59,6 +59,24 @@ void scale_rows_to_one(weft::SparseBuilder& matrix) {
   }
 }
 
+/// All that hold any number, but for the ids and a copy of the labels.
+std::vector<std::size_t> feature_columns(const weft::Table& table, std::optional<std::size_t> id, Words& left_out) {
+  const std::optional<std::size_t> label = table.find({"label", "class"});
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < table.columns(); ++column) {
+    if (column == id) continue;
+    std::size_t row = 0;
+    while (row < table.rows() && !table.try_number(row, column)) ++row;
+    if (row < table.rows() && column != label) {
+      columns.push_back(column);
+    } else {
+      left_out.push_back(column < table.header().size() ? table.header()[column] : weft::text("column ", column + 1));
+    }
+  }
+  if (columns.empty()) throw InputError(table.name(), ": there is no column of numbers");
+  return columns;
+}
+
 bool fits_float(double value) { return std::abs(value) <= std::numeric_limits<float>::max(); }
 
 }  // namespace
@@ -101,6 +119,9 @@ NodeList parse_node_list(std::string bytes, const std::string& name) {
                        table.line(first), " already");
     }
     if (label && !table.is_missing(row, *label)) classes[row] = list.classes.add(table.text(row, *label));
+  }
+  if (const std::string alike = list.classes.lookalikes(); !alike.empty()) {
+    throw InputError(name, ": the classes ", alike, "; spell them alike, or else more distinctly");
   }
   const std::vector<std::int32_t> node_of = list.nodes.sort(false), class_of = list.classes.sort(true);
   list.labels.resize(table.rows());
@@ -150,20 +171,21 @@ weft::SparseBuilder parse_feature_lists(std::string bytes, const std::string& na
   return matrix;
 }
 
-weft::SparseBuilder parse_feature_table(std::string bytes, const std::string& name, const Names& nodes) {
+weft::SparseBuilder parse_feature_table(std::string bytes, const std::string& name, const Names& nodes,
+                                        Words& left_out) {
   const weft::Table table = table_with(std::move(bytes), name, {node_id_names});
   if (table.rows() != static_cast<std::size_t>(nodes.size())) {
     throw InputError(name, ": there are ", table.rows(), " rows of features, but ", nodes.size(), " nodes");
   }
   const std::optional<std::size_t> id = table.find(node_id_names);
-  Eigen::ArrayXXd values(nodes.size(), table.columns() - (id ? 1 : 0));
+  const std::vector<std::size_t> columns = feature_columns(table, id, left_out);
+  Eigen::ArrayXXd values(nodes.size(), columns.size());
   std::vector<bool> seen(nodes.size());
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const std::size_t node = id ? known_node(table, row, *id, nodes) : row;
     if (seen[node]) throw InputError(table.where(row), "this node has a row already");
     seen[node] = true;
-    for (std::size_t column = 0, feature = 0; column < table.columns(); ++column) {
-      if (column == id) continue;
+    for (Index feature = 0; const std::size_t column : columns) {
       if (!fits_float(values(node, feature++) = table.number(row, column))) {
         throw InputError(table.where(row), weft::in_quotes(table.text(row, column)), " is too large");
       }

@@ -34,7 +34,9 @@ NodeList parse_node_list(std::string bytes, const std::string& name);
 weft::SparseBuilder parse_feature_lists(std::string bytes, const std::string& name, const Names& nodes);
 
 /// A row of numbers per node, named by an id column or else in the nodes' order. Each column is standardised, unless
-/// most of the table is 0: then it is taken as counts, and scaled as lists are.
-weft::SparseBuilder parse_feature_table(std::string bytes, const std::string& name, const Names& nodes);
+/// most of the table is 0: then it is taken as counts, and scaled as lists are. `left_out` receives the names of
+/// columns of text or labels.
+weft::SparseBuilder parse_feature_table(std::string bytes, const std::string& name, const Names& nodes,
+                                        std::vector<std::string>& left_out);
 
 }  // namespace structure

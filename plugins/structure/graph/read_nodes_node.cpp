@@ -22,9 +22,15 @@ std::string table_file(const fs::path& folder, const std::string& stem) {
   return found.empty() ? "" : found[0];
 }
 
-weft::SparseBuilder read_features(const std::string& file, const Names& nodes) {
+weft::SparseBuilder read_features(const weft::Call& call, const std::string& file, const Names& nodes) {
   if (weft::extension_of(file) == ".txt") return parse_feature_lists(weft::read_text(file), file, nodes);
-  if (!file.empty()) return parse_feature_table(weft::read_text(file), file, nodes);
+  if (!file.empty()) {
+    std::vector<std::string> left_out;
+    weft::SparseBuilder features = parse_feature_table(weft::read_text(file), file, nodes, left_out);
+    for (const std::string& column : left_out)
+      call.note(file + ": " + weft::in_quotes(column) + " holds text or labels and is left out");
+    return features;
+  }
   weft::SparseBuilder identity{nodes.size()};
   for (Index node = 0; node < nodes.size(); ++node) identity.add(node, 1), identity.end_row();
   return identity;
@@ -56,7 +62,8 @@ struct ReadNodes {
     if (list.classes.size() == 0) throw weft::InputError(labels, ": no node has a label; call their column \"label\"");
     const std::string features = table_file(folder, "features");
     if (features.empty()) call.note(folder + ": there is no file of features, so each node is a feature of its own");
-    make_node_data(call, read_features(features, list.nodes), read_edge_list(call, edges, list.nodes), directed, list);
+    make_node_data(call, read_features(call, features, list.nodes), read_edge_list(call, edges, list.nodes), directed,
+                   list);
   }
 
   std::string folder;

@@ -22,24 +22,25 @@ struct Layout {
   std::vector<std::size_t> values;
 };
 
-/// Whether `test` holds for most of the column's first cells that are not missing.
+/// Whether `test` holds for over a quarter of the column's first cells. A faulty cell in such a column is then an
+/// error.
 template <class Test>
-bool mostly(const weft::Table& table, std::size_t column, const Test& test) {
+bool often(const weft::Table& table, std::size_t column, const Test& test) {
   int balance = 0;
   for (std::size_t row = 0, seen = 0; row < table.rows() && seen < 25; ++row) {
     if (table.is_missing(row, column)) continue;
     ++seen;
-    balance += test(row) ? 1 : -1;
+    balance += test(row) ? 3 : -1;
   }
   return balance > 0;
 }
 
 bool holds_numbers(const weft::Table& table, std::size_t column) {
-  return mostly(table, column, [&](std::size_t row) { return table.try_number(row, column); });
+  return often(table, column, [&](std::size_t row) { return table.try_number(row, column); });
 }
 
 bool holds_dates(const weft::Table& table, std::size_t column) {
-  return mostly(table, column, [&](std::size_t row) {
+  return often(table, column, [&](std::size_t row) {
     const std::string_view cell = table.text(row, column);
     return weft::parse_time(cell) || weft::parse_time(cell, weft::DateOrder::month_first);
   });
@@ -123,6 +124,8 @@ SeriesFile parse_series(std::string bytes, const std::string& name, const Series
     groups.resize(names.size());
     groups[number].push_back(row);
   }
+  if (const std::string alike = names.lookalikes(); !alike.empty())
+    file.notes.push_back(name + ": " + alike + "; they are two series");
   const std::vector<double> times = row_times(table, layout, groups);
   const std::optional<std::size_t> longitude = table.find(longitude_names);
   Series& series = file.series;

@@ -13,7 +13,7 @@ struct SeriesColumns {
 
 struct SeriesFile {
   Series series;
-  /// What was left out, for the user.
+  /// What was left out or looks wrong, for the user.
   std::vector<std::string> notes;
 };
 
