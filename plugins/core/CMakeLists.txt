@@ -8,6 +8,7 @@ weft_add_plugin(core linspace.cpp random.cpp constant.cpp weight.cpp split.cpp b
   dropout.cpp
   layer_norm.cpp
   linear.cpp
+  pooled_gradient.cpp
   product.cpp
   reshape.cpp
   sparse_dropout.cpp

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "pooled_gradient.hpp"
 #include "product.hpp"
 #include "rows.hpp"
 #include "sparse_product.hpp"
@@ -99,6 +100,7 @@ struct Linear {
     if (inputs * outputs > INT32_MAX) throw weft::InputError("W would be too large: ", weft::Shape{inputs, outputs});
     for (std::int32_t& row : weight_rows) row *= static_cast<std::int32_t>(outputs);
     runs = weft::tap_runs(taps);
+    if (per_centre) tap_vectors = {weft::tap_runs(taps, weft::simd::width), weight_rows, outputs};
     row_stride = view.cells.extent(1);
     shape.push_back(outputs);
     shapes.output(0, weft::f32, shape, 0);
@@ -148,6 +150,11 @@ struct Linear {
                                        d_matrix.data());
       return;
     }
+    float* d_cells = d_x && cells(d_x) ? cells(d_x).data() : nullptr;
+    if (per_centre && core::add_pooled_gradient(call, tap_vectors, weft::PatchView(x), matrix.data(), d_y.data(),
+                                                d_matrix ? d_matrix.data() : nullptr, d_cells)) {
+      return;
+    }
     if (d_matrix) {
       core::Product{.rows = inputs,
                     .inner = rows,
@@ -161,7 +168,7 @@ struct Linear {
                     .result_rows = {outputs, weight_rows}}
           .compute(call);
     }
-    if (!d_x || !cells(d_x)) return;
+    if (d_cells == nullptr) return;
     for (const weft::TapRun run : runs) {
       const auto run_rows = std::span(weight_rows).subspan(run.first, weight_rows.empty() ? 0 : run.count);
       core::Product{.rows = rows,
@@ -172,7 +179,7 @@ struct Linear {
                     .right = matrix.data(),
                     .right_lines = {outputs, run_rows},
                     .right_transposed = true,
-                    .result = cells(d_x).data() + run.cell,
+                    .result = d_cells + run.cell,
                     .result_rows = row_places(x),
                     .overlapping = per_centre}
           .compute(call);
@@ -199,6 +206,7 @@ struct Linear {
   /// A patch's taps in the order of memory, and where the row of W for each begins. Empty for a dense input.
   std::vector<std::int32_t> taps, weight_rows;
   std::vector<weft::TapRun> runs;
+  core::TapVectors tap_vectors;
 };
 
 }  // namespace

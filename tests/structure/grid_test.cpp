@@ -230,6 +230,22 @@ TEST_CASE("A linear map on patches equals the same map on the padded tensor") {
   }
 }
 
+TEST_CASE("A gradient that is mostly zero goes back through patches as any other does") {
+  for (const auto& [channels, outputs] : {std::pair(32, 64), {23, 70}, {7, 150}}) {
+    Json nodes =
+        grid_nodes(random_tensor({2, 11, 13, channels}), {{"channels", "last"}, {"shape", "cylinder"}, {"radius", 2}});
+    nodes["mapped"] = {{"type", "core.linear"}, {"in", "grid"}, {"outputs", outputs}};
+    Probe probe(nodes);
+    Tensor zeros = random_tensor({2, 11, 13, outputs}), tiny = zeros;
+    for (std::size_t at = 0; at < zeros.data.size(); ++at) {
+      if (std::abs(zeros.data[at]) < 0.94) zeros.data[at] = 0, tiny.data[at] = 1e-20;
+    }
+    const Tensors sparse = probe.gradients({{"mapped", zeros}}, {"x"}),
+                  dense = probe.gradients({{"mapped", tiny}}, {"x"});
+    for (const char* name : {"x", "mapped.W"}) check_close(sparse.at(name), dense.at(name));
+  }
+}
+
 TEST_CASE("One image that is large enough for several threads gives what it gives in a batch") {
   const auto results = [](const Tensor& x) {
     Probe probe({{"x", constant(x)},

@@ -15,12 +15,11 @@ Bordered::Bordered(const Grid& grid, Index channels, bool planar) {
   for (int axis = 2; axis >= 0; --axis) {
     strides_[axis] = plane;
     plane *= before[axis] + size[axis] + after[axis];
-    if (plane > (INT32_MAX - 16) / planes) {
+    if (plane > (INT32_MAX - weft::PatchView::spare_cells) / planes) {
       throw weft::InputError("with its border, one image would have more than ", INT32_MAX, " numbers");
     }
   }
-  // The spare floats let Unfolding read whole vectors of any build's width.
-  size_ = planes * plane + 16;
+  size_ = planes * plane + weft::PatchView::spare_cells;
   const auto place = [&](Index start, Cell cell) {
     for (int axis = 0; axis < 3; ++axis) start += (before[axis] + cell[axis]) * strides_[axis];
     return static_cast<std::int32_t>(start);

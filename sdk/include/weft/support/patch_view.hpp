@@ -10,6 +10,8 @@ namespace weft {
 struct PatchView {
   static constexpr const char* record = "structure.patches";
   static constexpr int cells_field = 0;
+  /// Each image's cells end in this many unused floats, so that a whole vector can be read at any tap.
+  static constexpr Index spare_cells = 16;
 
   /// `extents` are the tensor's after its first: one axis or more for the centres, then channel and offset.
   static void declare(Shapes& shapes, int port, Index images, Index cell_count, std::span<const std::int32_t> centres,
