@@ -113,6 +113,8 @@ std::vector<Vertex> place_in_layers(const Diagram& diagram, const std::vector<do
               !downwards || !reorder, reorder);
     }
   }
+  // Means leave long arrows slanting by a little in each layer; this lets them fall straight.
+  for (std::vector<int>& layer : layers) attract(layer, vertices, true, false, false);
   double left = std::numeric_limits<double>::infinity();
   for (const Vertex& vertex : vertices) left = std::min(left, vertex.centre - vertex.width / 2);
   for (Vertex& vertex : vertices) vertex.centre -= left;

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "engine/plugin/crash.hpp"
+
 namespace weft::engine {
 namespace {
 
@@ -103,6 +105,7 @@ void Program::run_lane(const Task& task) {
   const Segment& segment = plan_->segments[task.segment];
   Thread& thread = threads_[Workers::current()];
   if (thread.frames.empty()) {
+    reserve_crash_stack();
     thread.workspace = Buffer(plan_->workspace_bytes);
     thread.frames.resize(plan_->segments.size());
   }
