@@ -15,7 +15,7 @@ struct CosineSine {
 /// Of an angle given in turns. Whole turns are taken off first, so that 1 gives exactly what 0 gives.
 inline CosineSine cosine_sine(weft::simd::Lanes turns) {
   namespace simd = weft::simd;
-  const simd::Packet angle = simd::packet(two_pi * (turns - simd::lanes(Eigen::internal::pround(simd::packet(turns)))));
+  const simd::Packet angle = simd::packet(two_pi * (turns - simd::lanes(Eigen::internal::print(simd::packet(turns)))));
   return {simd::lanes(Eigen::internal::pcos(angle)), simd::lanes(Eigen::internal::psin(angle))};
 }
 
