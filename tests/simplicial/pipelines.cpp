@@ -101,7 +101,7 @@ TEST_CASE("The best model beats order-2 counting on both kinds of synthetic walk
 TEST_CASE("On the ocean drifters the default model reaches its accuracy") {
   const auto data = shared_data("ocean_drifters");
   if (!data) return;
-  const Words settings{"complex=" + data->string(), "train=" + (*data / "trajectories.txt").string(), "test=null"};
+  const Words settings{"complex=" + data->string(), "train=" + (*data / "trajectories.txt").string()};
   const auto mean = Runs().means("from_files.json", settings, 30, {"test/accuracy", "markov/accuracy"});
   CHECK(mean.at("test/accuracy") >= 0.62);
   CHECK(mean.at("markov/accuracy") == Approx(0.44).margin(0.03));

@@ -65,6 +65,7 @@ void Drawing::place_on_map() {
     x[vertex] = middle + std::remainder(complex_.coordinate(vertex, 0) - middle, 360);
     y[vertex] = complex_.coordinate(vertex, 1);
   }
+  if (std::ranges::min(x) < -180) std::ranges::for_each(x, [](double& longitude) { longitude += 360; });
   aspect_ = std::max(0.2, std::cos(radians_per_degree * (std::ranges::min(y) + std::ranges::max(y)) / 2));
 }
 
@@ -81,18 +82,24 @@ void Drawing::place_by_coordinates() {
 
 /// Each axis is the difference of the distances to two far-apart vertices; smoothing then parts equal places.
 void Drawing::place_by_distances() {
-  const Id start = complex_.edges.empty() ? 0 : complex_.edges[complex_.edges.size() / 2][0];
+  for (Id vertex = 0; vertex < complex_.vertex_count(); ++vertex) x[vertex] = complex_.degree(vertex);
+  const Id start = highest(x);
   const std::vector<double> west = hops_from(complex_, highest(hops_from(complex_, start)));
   const std::vector<double> east = hops_from(complex_, highest(west));
   std::ranges::transform(west, east, x.begin(), [](double a, double b) { return std::min(a, b); });
   const std::vector<double> south = hops_from(complex_, highest(x));
   std::ranges::transform(x, south, y.begin(), [](double a, double b) { return std::min(a, b); });
   const std::vector<double> north = hops_from(complex_, highest(y));
+  const double reach = std::ranges::max(west) + 1;
   weft::Random random(0);
   for (Id vertex = 0; vertex < complex_.vertex_count(); ++vertex) {
-    const double spread = west[vertex] < 0 ? std::sqrt(complex_.vertex_count()) : 0.5;
-    x[vertex] = west[vertex] - east[vertex] + random.uniform(-spread, spread);
-    y[vertex] = south[vertex] - north[vertex] + random.uniform(-spread, spread);
+    const std::span<const Id> neighbors = complex_.neighbors(vertex);
+    Eigen::Vector2d place(west[vertex] - east[vertex], south[vertex] - north[vertex]);
+    // Other components lie in a strip below.
+    if (west[vertex] < 0) place = {random.uniform(-reach, reach), -1.2 * reach};
+    if (west[vertex] < 0 && !neighbors.empty() && neighbors[0] < vertex) place = {x[neighbors[0]], y[neighbors[0]]};
+    x[vertex] = place.x() + random.uniform(-0.5, 0.5);
+    y[vertex] = place.y() + random.uniform(-0.5, 0.5);
   }
   for (std::vector<double>* axis : {&x, &y, &x, &y}) {
     for (const auto [a, b] : complex_.edges) {

@@ -168,7 +168,7 @@ struct MakeSamples {
       const std::vector<Id> reversed(walks[walk].rbegin(), walks[walk].rend());
       all.add(shortened(reversed, call.random().stream(walks.size() + walk)), hidden, walk, Part::reversed);
     }
-    splits.copy_field("forecast", all.numbers({Part::fresh, Part::test}));
+
     if (shared_only) skip_given_answers(call, walks, all);
     splits.copy_field("train", all.numbers({Part::train}));
     splits.copy_field("val", all.numbers({Part::val}));
@@ -176,6 +176,7 @@ struct MakeSamples {
     splits.copy_field("reversed", all.numbers({Part::reversed}));
     splits.copy_field("known", all.numbers({Part::train, Part::val}));
     splits.copy_field("held_out", all.numbers({Part::test, Part::reversed}));
+    splits.copy_field("forecast", all.numbers({Part::fresh, Part::test}));
     if (prefixes) {
       all.add_prefixes();
       splits.copy_field("prefixes", all.numbers({Part::train}));
