@@ -10,8 +10,9 @@ using weft::testing::TemporaryFolder;
 
 TEST_CASE("point tables are read by their column names and lose a repeated last point") {
   const TemporaryFolder folder;
-  const std::string text = GENERATE("x,y\n0,0\n2.5,0\n1,1\n", "0 0\n2.5 0\n1 1\n0 1e-16\n",
-                                    "My shape\nid;Y (mm);X (mm)\n1;0;0\n2;0;2,5\n3;1;1\n", "east,north\n0,0\n2.5,0\n1,1\n");
+  const std::string text =
+      GENERATE("x,y\n0,0\n2.5,0\n1,1\n", "0 0\n2.5 0\n1 1\n0 1e-16\n",
+               "My shape\nid;Y (mm);X (mm)\n1;0;0\n2;0;2,5\n3;1;1\n", "east,north\n0,0\n2.5,0\n1,1\n");
   CAPTURE(text);
   CHECK(read_outline(folder.write("a.CSV", text)).vertices == Polygon{{0, 0}, {2.5, 0}, {1, 1}});
 }
@@ -22,6 +23,10 @@ TEST_CASE("points that outline nothing are refused with the cause") {
   CHECK_THROWS_WITH(read_outline(folder.write("a.csv", "x,y\n0,0\n1,1\n3,3\n")), Says("on one line"));
   CHECK_THROWS_WITH(read_outline(folder.write("a.csv", "x,y\n0,0\n1,nan\n3,3\n")), Says("a.csv:3"));
   CHECK_THROWS_WITH(read_outline(folder.write("a.csv", "1,0,0\n2,1,0\n3,1,1\n")), Says("needs a header"));
+  std::string shuffled;
+  for (int row = 0; row < 50; ++row)
+    shuffled += std::to_string(std::cos(2 * row)) + ',' + std::to_string(std::sin(2 * row)) + '\n';
+  CHECK_THROWS_WITH(read_outline(folder.write("a.csv", shuffled)), Says("must follow each other"));
   CHECK_THROWS_WITH(read_outline(folder.write("a.obj", "v 0 0 0")), Says("fit_surface"));
 }
 

@@ -56,6 +56,22 @@ void notice_gap(Outline& outline) {
   }
 }
 
+void notice_crossings(Outline& outline, const std::string& name) {
+  constexpr std::size_t most_counted = 1000;
+  const Polygon distinct = without_repeats(outline.vertices);
+  const std::vector<Crossing> found = crossings(distinct, most_counted);
+  if (found.empty()) return;
+  const bool jumps_about = perimeter(distinct) > 0.1 * bounds(distinct).size() * static_cast<double>(distinct.size());
+  if (jumps_about && found.size() >= std::min(2 * distinct.size(), most_counted)) {
+    throw weft::InputError(name, ": the points jump to and fro; they must follow each other along the outline");
+  }
+  const Point place = distinct[found[0].first];
+  const std::string times = weft::text(found.size(), found.size() == most_counted ? " or more" : "", " times, first");
+  outline.notices.push_back(weft::text("the outline crosses or touches itself ", found.size() == 1 ? "once" : times,
+                                       " near (", weft::rounded_number(place.x), ", ", weft::rounded_number(place.y),
+                                       "); the fit is the nearest simple curve"));
+}
+
 std::string listing(const std::vector<Candidate>& candidates) {
   constexpr std::size_t most_listed = 20;
   std::string lines;
@@ -85,12 +101,7 @@ Outline read_outline(const std::filesystem::path& path, const Selection& selecti
   } else {
     notice_gap(outline);
   }
-  if (const Polygon distinct = without_repeats(vertices); const std::size_t count = crossings(distinct).size()) {
-    const Point place = distinct[crossings(distinct, 1)[0].first];
-    outline.notices.push_back(weft::text(
-        "the outline crosses or touches itself ", count == 1 ? "once" : weft::text(count, " times, first"), " near (",
-        weft::rounded_number(place.x), ", ", weft::rounded_number(place.y), "); the fit is the nearest simple curve"));
-  }
+  notice_crossings(outline, path.string());
   for (std::string& notice : outline.notices) notice = path.string() + ": " + notice;
   return outline;
 }

@@ -73,14 +73,18 @@ std::string counted(std::ptrdiff_t count, const char* noun) {
 /// Halves the points along their longest side until each part is one sample's, and takes the point nearest its mean.
 void pick_evenly(std::span<Vertex> points, std::size_t count, std::vector<Vertex>& picked) {
   Vertex mean{}, spread{};
-  for (const Vertex& point : points) mean = mix(1, mean, 1 / static_cast<double>(points.size()), point);
+  // A few dozen points show which way is longest.
+  const std::size_t stride = points.size() / 64 + 1, taken = (points.size() + stride - 1) / stride;
+  for (std::size_t at = 0; at < points.size(); at += stride)
+    mean = mix(1, mean, 1 / static_cast<double>(taken), points[at]);
   if (count == 1) {
     picked.push_back(*std::ranges::min_element(
         points, {}, [&](const Vertex& point) { return dot(mix(1, point, -1, mean), mix(1, point, -1, mean)); }));
     return;
   }
-  for (const Vertex& point : points) {
-    for (int axis = 0; axis < 3; ++axis) spread[axis] += (point[axis] - mean[axis]) * (point[axis] - mean[axis]);
+  for (std::size_t at = 0; at < points.size(); at += stride) {
+    const Vertex offset = mix(1, points[at], -1, mean);
+    for (int axis = 0; axis < 3; ++axis) spread[axis] += offset[axis] * offset[axis];
   }
   const auto axis = std::ranges::max_element(spread) - spread.begin();
   const std::size_t lower = points.size() / count * (count / 2);

@@ -10,7 +10,9 @@ namespace {
 using simd::IntLanes;
 
 /// 2^x for x <= 0. The floor keeps products of two shares from becoming denormal.
-Lanes fraction_of_two(Lanes x) { return power_of_two(simd::max(x, simd::broadcast(-60))); }
+Lanes fraction_of_two(Lanes x) {
+  return power_of_two(simd::lanes(Eigen::internal::pmax(simd::packet(x), simd::packet(simd::broadcast(-60)))));
+}
 
 }  // namespace
 
@@ -52,25 +54,25 @@ Lanes MinMax::smooth_value(Lanes x) const {
   const Index groups = groups_, lines = lines_;
   const float *const slopes = slopes_, *const offsets = offsets_;
   Lanes *const shares = shares_, *const group_shares = group_shares_, *const peaks = group_peaks_;
-  Lanes lowest = simd::broadcast(std::numeric_limits<float>::infinity());
-  for (Index group = 0; group < groups; ++group) {
-    Lanes peak = simd::broadcast(-std::numeric_limits<float>::infinity());
-    for (Index line = group * lines; line < (group + 1) * lines; ++line) {
-      shares[line] = slopes[line] * x + offsets[line];
-      peak = simd::max(peak, shares[line]);
+  // The groups are the inner loops: they do not wait for each other, as the lines of one group would.
+  for (Index group = 0; group < groups; ++group) peaks[group] = slopes[group * lines] * x + offsets[group * lines];
+  for (Index line = 1; line < lines; ++line) {
+    for (Index group = 0, at = line; group < groups; ++group, at += lines) {
+      peaks[group] = simd::max(slopes[at] * x + offsets[at], peaks[group]);
     }
-    peaks[group] = peak;
-    lowest = simd::min(lowest, peak);
+  }
+  Lanes lowest = peaks[0];
+  for (Index group = 1; group < groups; ++group) lowest = simd::min(lowest, peaks[group]);
+  for (Index line = 0; line < lines; ++line) {
+    for (Index group = 0, at = line; group < groups; ++group, at += lines) {
+      const Lanes share = shares[at] = fraction_of_two(sharpness * (slopes[at] * x + offsets[at] - peaks[group]));
+      group_shares[group] = line == 0 ? share : group_shares[group] + share;
+    }
   }
   Lanes total{};
   for (Index group = 0; group < groups; ++group) {
-    const Lanes peak = peaks[group];
-    Lanes sum{};
-    for (Index line = group * lines; line < (group + 1) * lines; ++line) {
-      sum += shares[line] = fraction_of_two(sharpness * (shares[line] - peak));
-    }
-    const Lanes inverse = 1.0F / sum;
-    const Lanes weight = fraction_of_two(sharpness * (lowest - peak)) * inverse;
+    const Lanes inverse = 1.0F / group_shares[group];
+    const Lanes weight = fraction_of_two(sharpness * (lowest - peaks[group])) * inverse;
     total += weight;
     group_shares[group] = weight * inverse;
   }
