@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import scipy.sparse  # type: ignore[import-untyped,unused-ignore]
+import scipy.sparse
 import torch
 from timing import best_seconds
 from torch.nn import functional as f
