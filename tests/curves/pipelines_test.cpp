@@ -128,7 +128,7 @@ TEST_CASE("the default fit is 50 times closer than published") {
 }
 
 TEST_CASE("the default fit follows an airfoil to 5e-4 of its chord") {
-  std::string source = GENERATE("airfoil", "s1223", "goe417a");
+  std::string source = GENERATE("airfoil", "s1223", "ls417");
   if (source != "airfoil") {
     const auto file = shared_data("airfoils/selig/" + source + ".dat");
     if (!file) return;
@@ -169,8 +169,10 @@ TEST_CASE("a fitted surface with limbs is nearly as close as sampling allows") {
   CHECK(run["chamfer"] < 1.5 * run["floor"]);
 }
 
-TEST_CASE("a fit winds into a spiral and stays close between its samples") {
-  CHECK(Run("fit", {"target=spiral", "export.points=20000"})["max_distance"] < 0.02);
+TEST_CASE("a fit winds into a spiral instead of jamming") { CHECK(Run("fit", {"target=spiral"})["mse"] < 2e-3); }
+
+TEST_CASE("a fit stays close between its samples") {
+  CHECK(Run("fit", {"target=gear", "points=200", "epochs=2000", "export.points=20000"})["max_distance"] < 8e-3);
 }
 
 TEST_CASE("a fitted surface is watertight and in its target's units") {

@@ -43,13 +43,18 @@ struct Along {
 
   static void backward(weft::In polyline, weft::In t, weft::InGrad d_xy, weft::OutGrad d_polyline, weft::OutGrad d_t) {
     const Index vertices = polyline.extent(1);
-    for (Index index = 0; index < d_xy.size(); ++index) {
-      const Index axis = index / t.size(), point = index % t.size();
-      const float gradient = d_xy.data()[index], parameter = t.data()[point];
-      const auto [edge, fraction] = locate(parameter, vertices);
-      if (d_polyline) d_polyline.row(axis).segment<2>(edge) += gradient * Eigen::Array2f(1 - fraction, fraction);
-      if (!d_t || parameter < 0 || parameter > 1) continue;
-      d_t.data()[point] += gradient * static_cast<float>(vertices - 1) * (polyline.row(axis)[edge + 1] - polyline.row(axis)[edge]);
+    for (Index axis = 0; axis < 2; ++axis) {
+      const float *line = polyline.row(axis).data(), *gradients = d_xy.row(axis).data(), *parameters = t.data();
+      float *d_line = d_polyline ? d_polyline.row(axis).data() : nullptr, *d_parameters = d_t ? d_t.data() : nullptr;
+      for (Index point = 0, count = t.size(); point < count; ++point) {
+        const auto [edge, fraction] = locate(parameters[point], vertices);
+        if (d_line != nullptr) {
+          d_line[edge] += gradients[point] * (1 - fraction);
+          d_line[edge + 1] += gradients[point] * fraction;
+        }
+        if (d_parameters == nullptr || parameters[point] < 0 || parameters[point] > 1) continue;
+        d_parameters[point] += gradients[point] * static_cast<float>(vertices - 1) * (line[edge + 1] - line[edge]);
+      }
     }
   }
 };
