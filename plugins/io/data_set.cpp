@@ -139,8 +139,7 @@ std::vector<fs::path> data_files_in(const fs::path& folder) {
       const bool same_split = split_named_in(file.filename()) == split_named_in(other.filename());
       if (format_of(file) == format_of(other) && (format_of(file) == Format::cifar || !same_split)) continue;
       throw InputError(folder, ": holds more than one data set (",
-                       weft::quoted_list({other.filename(), file.filename()}),
-                       "); name one file, or give each set a folder");
+                       weft::quoted_list({other.filename(), file.filename()}), "); give each set a folder");
     }
     files.push_back(file);
   }
@@ -171,7 +170,13 @@ DataSet read_files(const std::vector<fs::path>& files, const ReadOptions& option
 }
 
 DataSet read_any(const fs::path& path, const ReadOptions& options, int depth) {
-  if (!fs::is_directory(path)) return read_files({path}, options);
+  if (!fs::is_directory(path)) {
+    // Sweeps notice changes only within the path, and these formats keep labels or class names in files beside it.
+    if (fs::exists(path) && (format_of(path) == Format::idx || format_of(path) == Format::cifar)) {
+      throw InputError(path, ": is only a part of a data set; name the folder that holds it");
+    }
+    return read_files({path}, options);
+  }
   if (const std::vector<fs::path> files = data_files_in(path); !files.empty()) return read_files(files, options);
   // Archives unpack into a folder of their own, such as cifar-10-batches-bin.
   const std::vector<fs::path> folders = folders_in(path);

@@ -35,7 +35,7 @@ void copy_pixels(const weft::Array& pixels, weft::Index channels, float* destina
 struct ImageDataset {
   static void declare(weft::Declaration& node) {
     node.summary("Reads labelled images: IDX files, CIFAR-10 batches, npz, or a folder of pictures for each class.");
-    node.path("folder", "The data set's folder, or its one file.");
+    node.path("folder", "The data set's folder, or its npz file.");
     node.number("val", "The share of the training images kept for validation, unless the data has such a part.")
         .by_default(0.1)
         .range(0, 0.9);

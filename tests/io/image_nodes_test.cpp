@@ -127,4 +127,5 @@ TEST_CASE("A folder without one clear data set is refused") {
   write_idx(folder, "digits-train", "\1");
   write_idx(folder, "letters-train", "\1");
   CHECK_THROWS_WITH(Probe(data_set(folder.path())).value("data"), Says("more than one data set"));
+  CHECK_THROWS_WITH(Probe(data_set(folder / "digits-train-images-idx3-ubyte")).value("data"), Says("name the folder"));
 }
