@@ -102,6 +102,7 @@ std::string sweep_page(const Ledger& ledger, const Standings& standings, const s
         Object{{"heading", "Learning curves: means and ranges over seeds"}, {"open", true}, {"figures", curves}});
   }
   page["groups"] = groups;
+  page["unfinished"] = kainjow::mustache::data(!ledger.missing().empty());
   if (const Standing& best = standings.cases[0]; best.done > 0 && !standings.metrics.empty()) {
     page["best"] = Object{{"label", ledger.label(best.case_number, varied)},
                           {"metric", standings.metrics[0]},
