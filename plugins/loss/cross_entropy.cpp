@@ -9,7 +9,8 @@ namespace simd = weft::simd;
 
 /// log(sum(exp(scores))), without overflow.
 float log_sum_exp(const float* scores, Index classes) {
-  const float highest = *std::max_element(scores, scores + classes);
+  float highest = scores[0];
+  for (Index other = 1; other < classes; ++other) highest = std::max(highest, scores[other]);
   simd::Lanes lane_numbers{}, sum{};
   for (int lane = 0; lane < simd::width; ++lane) lane_numbers[lane] = static_cast<float>(lane);
   simd::for_each(classes, [&](Index at, Index count) {

@@ -26,10 +26,12 @@ def read(folder: str | None) -> tuple[list[list[int]], list[list[int]], list[int
             random.integers(CLASSES, size=LABELLED).tolist(),
         )
 
-    def rows(name: str) -> list[list[int]]:
-        return [[int(word) for word in line.split()] for line in (Path(folder) / name).read_text().splitlines()]
+    root = Path(folder)
 
-    table = [line.split(",") for line in (Path(folder) / "labels.csv").read_text().splitlines()]
+    def rows(name: str) -> list[list[int]]:
+        return [[int(word) for word in line.split()] for line in (root / name).read_text().splitlines()]
+
+    table = [line.split(",") for line in (root / "labels.csv").read_text().splitlines()]
     return rows("edges.txt"), rows("features.txt"), [int(row[1]) for row in table if row[2] == "train"]
 
 

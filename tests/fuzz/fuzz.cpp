@@ -48,7 +48,8 @@ void read_features(Bytes bytes) {
   structure::Names nodes;
   for (const char* name : {"0", "1", "2"}) nodes.add(name);
   may_refuse([&] { structure::parse_feature_lists(bytes, "features.txt", nodes); });
-  structure::parse_feature_table(bytes, "features.csv", nodes);
+  std::vector<std::string> left_out;
+  structure::parse_feature_table(bytes, "features.csv", nodes, left_out);
 }
 
 void read_edges(Bytes bytes) {

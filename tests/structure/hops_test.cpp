@@ -44,6 +44,10 @@ void check_case(const Case& one) {
   check_close(probe.gradients({{"y", one.seed_gradient.at("Y")}}, {"x"}).at("x"), one.gradients.at("X"));
 }
 
+Json heads() {
+  return Json::parse(contents(source_path("pipelines/structure/rpn_head.json")), nullptr, true, true)["subgraphs"];
+}
+
 /// The two-way reciprocal chain on one column, by its definition.
 std::vector<double> summed_walks(const std::vector<double>& x, const std::string& normalization) {
   const std::size_t length = x.size();
@@ -141,11 +145,9 @@ TEST_CASE("Structures that cannot be are refused with the cause") {
 }
 
 TEST_CASE("The RPN head gives the reference's values and gradients") {
-  const Json subgraphs =
-      Json::parse(contents(source_path("pipelines/structure/rpn_head.json")), nullptr, true, true)["subgraphs"];
   for (const Case& one : reference_cases("structural", "rpn_head")) {
     INFO(one.name);
-    Json head{{"type", "rpn_head"},
+    Json head{{"type", "rpn_graph_head"},
               {"in", {"x", "links"}},
               {"outputs", one.params["n"]},
               {"bias", false},
@@ -155,7 +157,7 @@ TEST_CASE("The RPN head gives the reference's values and gradients") {
     }
     if (one.params.contains("attribute")) head["attribute"] = hop_node(one.params["attribute"], "x");
     Probe probe(merged(link_nodes(one.params["instance"]), {{"x", constant(one.inputs.at("X"))}, {"head", head}}),
-                {.subgraphs = subgraphs});
+                {.subgraphs = heads()});
     // The reference holds each channel's factors in one row: [outputs, rank], then [rank, expanded].
     const auto as_weights = [&](const Tensors& given) {
       const std::vector<double>& w = given.at("w").data;
@@ -172,6 +174,16 @@ TEST_CASE("The RPN head gives the reference's values and gradients") {
     check_close(gradients.at("x"), one.gradients.at("X"));
     for (const auto& [name, value] : as_weights(one.gradients)) check_close(gradients.at(name), value);
   }
+}
+
+TEST_CASE("An RPN head without a graph takes a grid and keeps its input as the remainder") {
+  const Json mean{{"type", "structure.grid"}, {"in", "x"}, {"size", {1, 3}}, {"mode", "mean"}};
+  Probe probe(
+      {{"x", constant({{1, 3}, {2, 4, 12}})},
+       {"y", {{"type", "rpn_head"}, {"in", "x"}, {"outputs", 3}, {"attribute", mean}, {"remainder", "identity"}}}},
+      {.subgraphs = heads()});
+  probe.set_weight("y/head/mapped.W", {{3, 3}, {1, 0, 0, 0, 1, 0, 0, 0, 1}});
+  check_close(probe.value("y"), {{1, 3}, {5, 10, 20}});
 }
 
 TEST_CASE("A structure's matrix is written in the Matrix Market format") {

@@ -46,21 +46,27 @@ struct Taylor {
   }
 
   void backward(const weft::Call& call, weft::Result y, weft::InGrad d_y, weft::OutGrad d_x) const {
-    float* d_terms = call.scratch().take(outputs);
-    for (Index item = 0; inputs > 0 && item < y.extent(0); ++item) {
-      const float* terms = y.row(item).data();
-      float* d_row = d_x.row(item).data();
-      std::copy_n(d_y.row(item).data(), outputs, d_terms);
-      for (Index term = outputs / inputs - 2; term >= 0; --term) {
+    if (inputs == 0) return;
+    const Index parents = outputs / inputs - 1;
+    float* d_terms = call.scratch().take(parents + 1);
+    for (Index item = 0; item < y.extent(0); ++item) {
+      const float *terms = y.row(item).data(), *given = d_y.row(item).data();
+      // Only terms that have children add to their given gradient, and those come first.
+      const auto d_children = [&](Index term) {
+        return ((term + 1) * inputs < parents ? d_terms : given) + (term + 1) * inputs;
+      };
+      for (Index term = parents - 1; term >= 0; --term) {
         simd::Lanes sum{};
         simd::for_each(inputs, [&](Index at, auto count) {
-          const simd::Lanes d_children = simd::load(d_terms + (term + 1) * inputs + at, count);
-          sum += d_children * simd::load(terms + at, count);
-          simd::add_to(d_row + at, terms[term] * d_children, count);
+          sum += simd::load(d_children(term) + at, count) * simd::load(terms + at, count);
         });
-        d_terms[term] += simd::sum(sum);
+        d_terms[term] = given[term] + simd::sum(sum);
       }
-      std::transform(d_row, d_row + inputs, d_terms, d_row, std::plus());
+      simd::for_each(inputs, [&](Index at, auto count) {
+        simd::Lanes sum = simd::load(d_children(-1) + at, count);
+        for (Index term = 0; term < parents; ++term) sum += terms[term] * simd::load(d_children(term) + at, count);
+        simd::add_to(d_x.row(item).data() + at, sum, count);
+      });
     }
   }
 

@@ -7,12 +7,16 @@ namespace weft {
 
 /// The class with the highest score, the first of equals. -1 where a score is NaN.
 inline Index predicted_class(const float* scores, Index classes) {
-  Index best = 0;
+  float highest = scores[0];
+  bool numbers = true;
   for (Index other = 0; other < classes; ++other) {
-    if (std::isnan(scores[other])) return -1;
-    best = scores[other] > scores[best] ? other : best;
+    highest = std::max(highest, scores[other]);
+    numbers &= !std::isnan(scores[other]);
   }
-  return best;
+  // Without an early exit there is no branch to mispredict.
+  Index best = classes;
+  for (Index other = 0; other < classes; ++other) best = std::min(best, other + classes * (scores[other] != highest));
+  return numbers ? best : -1;
 }
 
 inline Index checked_label(std::int32_t label, ConstView scores) {

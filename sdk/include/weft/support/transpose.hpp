@@ -19,6 +19,14 @@ void interleave(const float* __restrict from, Index plane_stride, Index length, 
   }
 }
 
+/// The reverse; with `add`, += instead.
+template <int planes, bool add>
+void separate(const float* __restrict from, Index length, float* __restrict to, Index plane_stride) {
+  for (int plane = 0; plane < planes; ++plane, to += plane_stride) {
+    for (Index at = 0; at < length; ++at) to[at] = add ? to[at] + from[at * planes + plane] : from[at * planes + plane];
+  }
+}
+
 /// to[column * to_stride + row] = row_at(row)[column]; with `add`, += instead.
 template <bool add = false, class RowAt>
 void transpose_rows(const RowAt& row_at, Index rows, Index columns, float* to, Index to_stride) {
@@ -51,6 +59,12 @@ void transpose(const float* from, Index from_stride, Index rows, Index columns, 
     if (rows == 2) return interleave<2>(from, from_stride, columns, to);
     if (rows == 3) return interleave<3>(from, from_stride, columns, to);
     if (rows == 4) return interleave<4>(from, from_stride, columns, to);
+  }
+  if (from_stride == columns) {
+    if (columns == 1) return separate<1, add>(from, rows, to, to_stride);
+    if (columns == 2) return separate<2, add>(from, rows, to, to_stride);
+    if (columns == 3) return separate<3, add>(from, rows, to, to_stride);
+    if (columns == 4) return separate<4, add>(from, rows, to, to_stride);
   }
   transpose_rows<add>([=](Index row) { return from + row * from_stride; }, rows, columns, to, to_stride);
 }
