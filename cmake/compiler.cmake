@@ -26,6 +26,10 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # GCC 12 sees overlapping copies inside std::string that are not there.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
+# GCC 13 and later take a span from a temporary view for a reference into it.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+endif()
 if(WEFT_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
