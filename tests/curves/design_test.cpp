@@ -9,7 +9,8 @@ using std::numbers::pi;
 namespace {
 
 Probe measures(Json nodes) {
-  for (const std::string name : {"area", "perimeter", "curvature"}) nodes[name] = {{"type", "curves." + name}, {"in", "xy"}};
+  for (const std::string name : {"area", "perimeter", "curvature"})
+    nodes[name] = {{"type", "curves." + name}, {"in", "xy"}};
   nodes["thickness"] = {{"type", "curves.thickness"}, {"in", "xy"}, {"stations", {0.25, 0.5}}};
   return Probe(nodes);
 }
@@ -39,7 +40,8 @@ TEST_CASE("a repeated last point changes no measure") {
 }
 
 TEST_CASE("a range penalty counts only what lies outside") {
-  Probe probe({{"values", constant({{3}, {1, 4, 10}})}, {"reference", constant({{3}, {2, 2, 2}})},
+  Probe probe({{"values", constant({{3}, {1, 4, 10}})},
+               {"reference", constant({{3}, {2, 2, 2}})},
                {"range", {{"type", "loss.range"}, {"in", {"values", "reference"}}, {"low", 1}, {"high", 3}}}});
   check_close(probe.value("range"), {{}, {(0.25 + 0 + 4) / 3}});
   check_close(probe.value("range.least"), {{}, {0.5}});

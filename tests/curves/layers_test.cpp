@@ -30,10 +30,13 @@ void size_min_max(Json& node, const Case& known, const std::string& weight) {
 std::string add_start(Json& nodes, const Case& known, const Json& params) {
   const Tensor& t = known.inputs.at("t");
   nodes["t"] = constant(t.shape[1] == 1 ? t.reshaped({t.shape[0]}) : t.transposed());
-  nodes["closed"] = t.shape[1] == 1 ? Json{{"type", "curves.circle"}, {"in", "t"}, {"clockwise", params.value("clockwise", false)}}
-                                    : Json{{"type", "curves.sphere"}, {"in", "t"}, {"mapping", params.at("mapping")}};
+  nodes["closed"] = t.shape[1] == 1
+                        ? Json{{"type", "curves.circle"}, {"in", "t"}, {"clockwise", params.value("clockwise", false)}}
+                        : Json{{"type", "curves.sphere"}, {"in", "t"}, {"mapping", params.at("mapping")}};
   if (!params.contains("blocks")) return "closed";
-  nodes["radius"] = {{"type", "curves.radius_network"}, {"in", {{"points", "closed"}}}, {"width", known.weights.at("pre0.W").shape[0]}};
+  nodes["radius"] = {{"type", "curves.radius_network"},
+                     {"in", {{"points", "closed"}}},
+                     {"width", known.weights.at("pre0.W").shape[0]}};
   for (const char* key : {"blocks", "activation", "norm", "residual", "output"}) nodes["radius"][key] = params[key];
   if (known.inputs.contains("code")) {
     nodes["code"] = constant(known.inputs.at("code"));
@@ -49,7 +52,8 @@ std::string weight_name(const std::string& name) {
 }
 
 /// `ports` maps the case's outputs to ours.
-void check_case(Probe& probe, const Case& known, const std::map<std::string, std::string>& ports, double tolerance = 2e-5) {
+void check_case(Probe& probe, const Case& known, const std::map<std::string, std::string>& ports,
+                double tolerance = 2e-5) {
   INFO(known.name);
   const auto ours = [](const Tensor& tensor) { return tensor.shape.size() == 2 ? tensor.transposed() : tensor; };
   for (const auto& [name, value] : known.weights) probe.set_weight(weight_name(name), value);
@@ -129,8 +133,9 @@ TEST_CASE("a coupling layer scales and shifts y by splines of x") {
   // Linear: knots at -1, 0 and 1. Cubic: four cells over [-1, 1], so x = 0 is the middle knot.
   const Tensor points{{2, 3}, {-5, 0, 0.5, 1, 2, 3}};
   const auto moved = [&](const std::string& spline) {
-    Probe probe({{"x", constant(points)},
-                 {"layer", {{"type", "curves.coupling_layer"}, {"in", "x"}, {"knots", 3}, {"reach", 1}, {"spline", spline}}}});
+    Probe probe(
+        {{"x", constant(points)},
+         {"layer", {{"type", "curves.coupling_layer"}, {"in", "x"}, {"knots", 3}, {"reach", 1}, {"spline", spline}}}});
     probe.set_weight("layer.angles", {{1}, {0}});
     probe.set_weight(spline == "cubic" ? "layer.cubic_splines" : "layer.splines", {{2, 3}, {0, 0.6, 0, 1, 0, 6}});
     return probe.value("layer");
@@ -143,7 +148,13 @@ TEST_CASE("coupling gradients match finite differences in 3D and with many knots
   const int dimensions = GENERATE(2, 3);
   const std::string spline = GENERATE("linear", "cubic");
   Probe probe({{"x", {{"type", "core.random"}, {"shape", {dimensions, 21}}, {"item_axis", 1}}},
-               {"layer", {{"type", "curves.coupling_layer"}, {"in", "x"}, {"knots", 40}, {"reach", 4}, {"spline", spline}, {"spread", 0.1}}},
+               {"layer",
+                {{"type", "curves.coupling_layer"},
+                 {"in", "x"},
+                 {"knots", 40},
+                 {"reach", 4},
+                 {"spline", spline},
+                 {"spread", 0.1}}},
                {"squares", {{"type", "core.multiply"}, {"in", {"layer", "layer"}}}},
                {"mean", {{"type", "core.mean"}, {"in", "squares"}}}});
   const Tensors gradients = probe.gradients({{"mean", {{}, {1}}}});

@@ -24,7 +24,8 @@ const std::vector<Vertex> square{{0, 0, 0}, {-2, 0, 0}, {-2, 2, 0}, {0, 2, 0}};
 
 std::string binary_ply(bool big) {
   std::string bytes = std::string("ply\nformat binary_") + (big ? "big" : "little") + "_endian 1.0\n" + ply_elements;
-  for (const auto& [x, y, z] : square) bytes += bytes_of(static_cast<std::int16_t>(x), big) + bytes_of(y, big) + bytes_of(static_cast<float>(z), big);
+  for (const auto& [x, y, z] : square)
+    bytes += bytes_of(static_cast<std::int16_t>(x), big) + bytes_of(y, big) + bytes_of(static_cast<float>(z), big);
   return bytes + '\4' + bytes_of(0, big) + bytes_of(1, big) + bytes_of(2, big) + bytes_of(3, big);
 }
 
@@ -51,8 +52,9 @@ TEST_CASE("every mesh format gives the same two triangles") {
       {"a.ply", binary_ply(false)},
       {"a.ply", binary_ply(true)},
       {"a.stl", binary_stl()},
-      {"a.stl", "solid\nouter loop\nvertex 0 0 0\nvertex -2 0 0\nvertex -2 2 0\nendloop\n"
-                "outer loop\nvertex -0 0 0\nvertex -2 2 0\nvertex 0 2 0\nendloop\nendsolid\n"}};
+      {"a.stl",
+       "solid\nouter loop\nvertex 0 0 0\nvertex -2 0 0\nvertex -2 2 0\nendloop\n"
+       "outer loop\nvertex -0 0 0\nvertex -2 2 0\nvertex 0 2 0\nendloop\nendsolid\n"}};
   for (const auto& [name, bytes] : files) {
     CAPTURE(name);
     const weft::Mesh mesh = parse_mesh(bytes, name);
@@ -62,7 +64,8 @@ TEST_CASE("every mesh format gives the same two triangles") {
 }
 
 TEST_CASE("a damaged mesh is refused with its place and cause") {
-  CHECK_THROWS_WITH(parse_mesh("OFF\n2000000000 1 0\n", "a.off"), Says("a.off:2: the header promises 2000000000 vertices"));
+  CHECK_THROWS_WITH(parse_mesh("OFF\n2000000000 1 0\n", "a.off"),
+                    Says("a.off:2: the header promises 2000000000 vertices"));
   CHECK_THROWS_WITH(parse_mesh("v 0 0 0\nf 1 2 3\n", "a.obj"), Says("a.obj:2: a face names a vertex"));
   CHECK_THROWS_WITH(parse_mesh("v 0 nan 0\n", "a.obj"), Says("a.obj:1: a vertex has a coordinate"));
   CHECK_THROWS_WITH(parse_mesh("v 0 0 0\n", "a.obj"), Says("no faces"));
@@ -88,9 +91,14 @@ TEST_CASE("a mesh that is no sphere is told from one that is") {
 TEST_CASE("real meshes have their known sizes and topology") {
   const auto folder = weft::testing::shared_data("meshes");
   if (!folder) return;
-  for (const auto& [name, vertices, faces, area] : std::initializer_list<std::tuple<const char*, std::size_t, std::size_t, double>>{
-           {"bunny.off", 3485, 6966, 0.0582129}, {"spot.obj", 2930, 5856, 5.70952}, {"bottle.ply", 502, 1000, 0.0447223},
-           {"bottle_ascii.ply", 502, 1000, 0.0447223}, {"xyz_cube.stl", 132, 260, 2499.02}, {"halftunnel_open.off", 831, 1568, 153.372}}) {
+  for (const auto& [name, vertices, faces, area] :
+       std::initializer_list<std::tuple<const char*, std::size_t, std::size_t, double>>{
+           {"bunny.off", 3485, 6966, 0.0582129},
+           {"spot.obj", 2930, 5856, 5.70952},
+           {"bottle.ply", 502, 1000, 0.0447223},
+           {"bottle_ascii.ply", 502, 1000, 0.0447223},
+           {"xyz_cube.stl", 132, 260, 2499.02},
+           {"halftunnel_open.off", 831, 1568, 153.372}}) {
     CAPTURE(name);
     const weft::Mesh mesh = weft::read_mesh(*folder / name);
     CHECK(mesh.vertices.size() == vertices);

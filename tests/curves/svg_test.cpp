@@ -10,10 +10,13 @@ using std::numbers::pi;
 namespace {
 
 Polygon drawn(const std::string& elements, const Selection& selection = "") {
-  return parse_svg("<svg width='20mm' height='1in' viewBox='0 0 200 100'>\n" + elements + "</svg>", "a.svg", selection).vertices;
+  return parse_svg("<svg width='20mm' height='1in' viewBox='0 0 200 100'>\n" + elements + "</svg>", "a.svg", selection)
+      .vertices;
 }
 
-double area(const std::string& elements, const Selection& selection = "") { return std::abs(signed_area(drawn(elements, selection))); }
+double area(const std::string& elements, const Selection& selection = "") {
+  return std::abs(signed_area(drawn(elements, selection)));
+}
 
 }  // namespace
 
@@ -31,7 +34,8 @@ TEST_CASE("SVG shapes and path spellings enclose the right area") {
       {"<path d='M0 0C0 1 1 1 1 0S0 0 0 0'/>", 0.6 + 0.3},
       {"<g transform='scale(2)'><g transform='matrix(3 0 0 1 5 5)'><rect width='1' height='1'/></g></g>", 12},
       {"<defs><rect id='a' width='1' height='2'/></defs><use href='#a' transform='scale(3)'/>", 18},
-      {"<symbol id='a' viewBox='0 0 1 1'><rect width='1' height='1'/></symbol><use href='#a' width='5' height='9'/>", 25},
+      {"<symbol id='a' viewBox='0 0 1 1'><rect width='1' height='1'/></symbol><use href='#a' width='5' height='9'/>",
+       25},
       {"<circle r='9' style='display: none'/><rect width='1' height='2'/><path d='M0 0 5 5'/>", 2},
       {"<g fill='none'><line x2='4'/><path d='M0 3 0 0'/><polyline points='0 3 4 0.0001'/></g>", 6},
   }));
@@ -49,7 +53,8 @@ TEST_CASE("one of several SVG outlines is chosen by number or id or size") {
 }
 
 TEST_CASE("a damaged SVG file is refused at its line") {
-  CHECK_THROWS_WITH(drawn("<path d='M0 0L1 2Lx'/>"), Says("a.svg:2: <path>: cannot read the path data after the point (1, 2)"));
+  CHECK_THROWS_WITH(drawn("<path d='M0 0L1 2Lx'/>"),
+                    Says("a.svg:2: <path>: cannot read the path data after the point (1, 2)"));
   CHECK_THROWS_WITH(drawn("<g>"), Says("a.svg:2: not well-formed"));
   CHECK_THROWS_WITH(drawn("<rect width='wide' height='1'/>"), Says("is not a length"));
   CHECK_THROWS_WITH(drawn("<g id='a'><use href='#a'/></g>"), Says("too deeply"));
@@ -59,7 +64,9 @@ TEST_CASE("a damaged SVG file is refused at its line") {
 TEST_CASE("real SVG files give their known outlines") {
   const auto folder = weft::testing::shared_data("svg");
   if (!folder) return;
-  const auto read = [&](const char* name, const char* selection = "") { return read_outline(*folder / name, selection).vertices; };
+  const auto read = [&](const char* name, const char* selection = "") {
+    return read_outline(*folder / name, selection).vertices;
+  };
   CHECK(std::abs(signed_area(read("icon_cloud.svg"))) == Approx(191.088).epsilon(1e-4));
   CHECK(perimeter(read("icon_gear.svg", "largest")) == Approx(56.729).epsilon(1e-4));
   CHECK(read("icon_star.svg").size() == 10);

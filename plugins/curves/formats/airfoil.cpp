@@ -48,7 +48,9 @@ std::optional<double> coordinate(std::string word) {
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-bool may_be_counts(Point row) { return std::min(row.x, row.y) >= 2 && row == Point{std::floor(row.x), std::floor(row.y)}; }
+bool may_be_counts(Point row) {
+  return std::min(row.x, row.y) >= 2 && row == Point{std::floor(row.x), std::floor(row.y)};
+}
 
 class Reader {
  public:

@@ -40,7 +40,8 @@ Polygon evened(const Polygon& polygon) {
   for (std::size_t index = 0, edge = 0; index < count; ++index, along += step) {
     if (along >= whole) along -= whole, edge = 0;
     while (edge + 1 < count && lengths[edge + 1] <= along) ++edge;
-    even[index] = between(polygon[edge], after(polygon, edge), (along - lengths[edge]) / (lengths[edge + 1] - lengths[edge]));
+    even[index] =
+        between(polygon[edge], after(polygon, edge), (along - lengths[edge]) / (lengths[edge + 1] - lengths[edge]));
   }
   return even;
 }
@@ -50,14 +51,16 @@ Polygon standardised(Polygon polygon) {
   Point centre;
   for (const Point point : polygon) centre = centre + (1 / static_cast<double>(polygon.size())) * point;
   const Box box = bounds(polygon);
-  const double size = std::max({box.high.x - centre.x, box.high.y - centre.y, centre.x - box.low.x, centre.y - box.low.y, 1e-12});
+  const double size =
+      std::max({box.high.x - centre.x, box.high.y - centre.y, centre.x - box.low.x, centre.y - box.low.y, 1e-12});
   for (Point& point : polygon) point = (1 / size) * (point - centre);
   return polygon;
 }
 
 double largest_move(const Polygon& from, const Polygon& to) {
   double largest = 0;
-  for (std::size_t index = 0; index < from.size(); ++index) largest = std::max(largest, dot(from[index] - to[index], from[index] - to[index]));
+  for (std::size_t index = 0; index < from.size(); ++index)
+    largest = std::max(largest, dot(from[index] - to[index], from[index] - to[index]));
   return std::sqrt(largest);
 }
 

@@ -46,7 +46,8 @@ void add_multiple(std::array<Lanes, dimensions>& sum, Lanes factor, const std::a
 
 /// exp(s), as far as 32 bits go. NaN passes through.
 Lanes scale_of(Lanes s) {
-  return power_of_two(simd::min(simd::broadcast(126), simd::max(simd::broadcast(-126), s * std::numbers::log2e_v<float>)));
+  return power_of_two(
+      simd::min(simd::broadcast(126), simd::max(simd::broadcast(-126), s * std::numbers::log2e_v<float>)));
 }
 
 // Only the displacement is rotated back, so a layer whose splines are 0 is exactly the identity.
@@ -119,7 +120,8 @@ void Coupling::shapes(weft::Shapes& shapes) {
   dimensions_ = dimensions_of(shapes.input(0));
   shapes.weight("angles", {dimensions_ == 2 ? 1 : 3}, weft::Init::uniform(std::numbers::pi));
   // The name keeps weights of one kind from being loaded as the other.
-  shapes.weight(cubic_ ? "cubic_splines" : "splines", {dimensions_ - 1, 2, knots_}, weft::Init::uniform(shapes.number("spread")));
+  shapes.weight(cubic_ ? "cubic_splines" : "splines", {dimensions_ - 1, 2, knots_},
+                weft::Init::uniform(shapes.number("spread")));
   shapes.prepared("rotation", {dimensions_, dimensions_});
   shapes.cost((cubic_ ? 0.6 : 0.4) * static_cast<double>(shapes.input(0).size()));
 }

@@ -13,7 +13,8 @@ inline weft::simd::Lanes power_of_two(weft::simd::Lanes x) {
   const Lanes shifted = x + shifter;
   const Lanes rest = x - (shifted - shifter);
   const Lanes series =
-      1.0F + rest * (0.69314697F + rest * (0.24022242F + rest * (0.05550733F + rest * (0.00967151F + rest * 0.00132647F))));
+      1.0F +
+      rest * (0.69314697F + rest * (0.24022242F + rest * (0.05550733F + rest * (0.00967151F + rest * 0.00132647F))));
   return series * std::bit_cast<Lanes>(std::bit_cast<Bits>(shifted) << 23);
 }
 
