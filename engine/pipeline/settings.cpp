@@ -25,6 +25,13 @@ void flatten(const Json& object, const std::string& prefix, const std::vector<st
   }
 }
 
+/// A name that looks like a number, such as 1.50 or 2e3, is taken as it was typed.
+std::string as_written(const Json& value, std::string_view what) {
+  if (!value.is(Json::Kind::number)) return value.as_text(what);
+  const std::string typed = value.place.source->text.substr(value.place.offset, value.place.length);
+  return parse_number(typed) == value.number ? typed : value.dump();
+}
+
 double ranged(const Json& value, const weft_parameter& parameter) {
   const double number = value.expect(Json::Kind::number, parameter.name).number;
   if (parameter.minimum >= parameter.maximum || (number >= parameter.minimum && number <= parameter.maximum))
@@ -69,7 +76,7 @@ Setting read_setting(const Json& value, const weft_parameter& parameter, const s
       setting.number = ranged(value, parameter);
       break;
     case WEFT_TEXT:
-      setting.text = value.is(Json::Kind::number) ? value.dump() : value.as_text(parameter.name);
+      setting.text = as_written(value, parameter.name);
       break;
     case WEFT_CHOICE:
     case WEFT_PATH:
@@ -111,7 +118,7 @@ Setting default_setting(const Json& node, const NodeType& type, const weft_param
 }  // namespace
 
 std::filesystem::path PathLog::resolve(const Json& path, std::string_view what) {
-  const std::string written = path.is(Json::Kind::number) ? path.dump() : path.as_text(what);
+  const std::string written = as_written(path, what);
   if (written.empty()) throw PipelineError(path.place, fmt::format("\"{}\" must name a file or folder", what));
   places.insert(path.place);
   return path.place.source->folder / written;

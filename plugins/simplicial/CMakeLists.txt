@@ -5,9 +5,3 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 weft_add_plugin(simplicial ${sources})
 target_include_directories(simplicial_plugin PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(simplicial_plugin PRIVATE Weft::support Qhull::qhull_r pugixml::pugixml)
-
-if(NOT WEFT_UNITY)
-  # Only the layers' loops repay -O3; the rest would only build slower.
-  list(FILTER sources EXCLUDE REGEX "/convolution/")
-  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-endif()

@@ -75,3 +75,8 @@ TEST_CASE("paths are relative to the file that holds them and the stored pipelin
 TEST_CASE("a node that no stage needs never opens its file") {
   CHECK(faults_of(pipeline_of(R"("x": {"type": "io.read_array", "file": "absent.npy"}, "gone": null)")).empty());
 }
+
+TEST_CASE("a file name that looks like a number is taken as it was typed") {
+  const std::string text = pipeline_of(R"("x": {"type": "io.read_array"})", R"({"evaluate": "x"})");
+  CHECK_THAT(faults_of(text, {"x.file=1.50"}), Says("1.50: no such file"));
+}

@@ -13,6 +13,7 @@ set(parsers
   structure/names.cpp
   structure/series/series_file.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/plugins/)
+list(APPEND parsers ${PROJECT_SOURCE_DIR}/engine/batch/axes.cpp ${PROJECT_SOURCE_DIR}/engine/batch/sweep.cpp)
 add_executable(fuzz EXCLUDE_FROM_ALL fuzz.cpp ${parsers})
 # Otherwise clang-tidy would check the parsers a second time.
 if(NOT CMAKE_BUILD_TYPE STREQUAL Fuzz)

@@ -10,6 +10,7 @@
 
 #include <iostream>
 
+#include "engine/batch/sweep.hpp"
 #include "engine/runtime/experiment.hpp"
 #include "plugins/curves/formats/outline.hpp"
 #include "plugins/simplicial/complex/lists.hpp"
@@ -83,6 +84,13 @@ void plan_pipeline(Bytes bytes) {
   const engine::Experiment experiment({source}, registry, workers);
 }
 
+void read_sweep(Bytes bytes) {
+  const auto source = source_of(bytes);
+  if (!source) return;
+  const weft::batch::Sweep sweep = weft::batch::parse_sweep(source);
+  sweep.at(sweep.case_count() - 1);
+}
+
 const std::map<std::string, void (*)(Bytes)> targets{
     {"table", read_table},
     {"time", [](Bytes bytes) { weft::parse_time(bytes); }},
@@ -106,6 +114,7 @@ const std::map<std::string, void (*)(Bytes)> targets{
     {"features", read_features},
     {"series", [](Bytes bytes) { structure::parse_series(bytes, "a.csv"); }},
     {"pipeline", read_pipeline},
+    {"sweep", read_sweep},
     {"plan", plan_pipeline}};
 
 void (*target)(Bytes) = nullptr;

@@ -59,10 +59,14 @@ inline Lanes min(Lanes a, Lanes b) { return a < b ? a : b; }
 inline Lanes max(Lanes a, Lanes b) { return a > b ? a : b; }
 inline Lanes abs(Lanes x) { return lanes(Eigen::internal::pabs(packet(x))); }
 inline float sum(Lanes x) { return Eigen::internal::predux(packet(x)); }
-[[gnu::flatten]] inline Lanes sqrt(Lanes x) { return lanes(Eigen::internal::psqrt(packet(x))); }
-[[gnu::flatten]] inline Lanes exp(Lanes x) { return lanes(Eigen::internal::pexp(packet(x))); }
-[[gnu::flatten]] inline Lanes log(Lanes x) { return lanes(Eigen::internal::plog(packet(x))); }
-[[gnu::flatten]] inline Lanes log1p(Lanes x) { return lanes(Eigen::internal::generic_plog1p(packet(x))); }
-[[gnu::flatten]] inline Lanes tanh(Lanes x) { return lanes(Eigen::internal::ptanh(packet(x))); }
+[[gnu::flatten, gnu::always_inline]] inline Lanes sqrt(Lanes x) { return lanes(Eigen::internal::psqrt(packet(x))); }
+[[gnu::flatten, gnu::always_inline]] inline Lanes exp(Lanes x) { return lanes(Eigen::internal::pexp(packet(x))); }
+[[gnu::flatten, gnu::always_inline]] inline Lanes log(Lanes x) { return lanes(Eigen::internal::plog(packet(x))); }
+#if EIGEN_VERSION_AT_LEAST(3, 4, 90)
+[[gnu::flatten, gnu::always_inline]] inline Lanes log1p(Lanes x) { return lanes(Eigen::internal::plog1p(packet(x))); }
+#else
+[[gnu::flatten, gnu::always_inline]] inline Lanes log1p(Lanes x) { return lanes(Eigen::internal::generic_plog1p(packet(x))); }
+#endif
+[[gnu::flatten, gnu::always_inline]] inline Lanes tanh(Lanes x) { return lanes(Eigen::internal::ptanh(packet(x))); }
 
 }  // namespace weft::simd

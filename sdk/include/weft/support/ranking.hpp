@@ -9,7 +9,9 @@ namespace weft {
 struct Rank {
   /// Counts one of the other candidates. One that cannot be compared, as with NaN, counts as better.
   void add(float score, float right_score) {
-    (score == right_score ? tied : score < right_score ? worse : better) += 1;
+    better += static_cast<int>(!(score <= right_score));
+    tied += static_cast<int>(score == right_score);
+    worse += static_cast<int>(score < right_score);
   }
 
   /// The chance that the right answer is among the best `top`, if ties are broken at random.
@@ -18,9 +20,9 @@ struct Rank {
   }
 
   /// The chance that it beats one other candidate, picked at random.
-  double against_one() const { return better + tied + worse > 0 ? (worse + tied / 2) / (better + tied + worse) : 1; }
+  double against_one() const { return better + tied + worse > 0 ? (worse + tied / 2.0) / (better + tied + worse) : 1; }
 
-  double better = 0, tied = 0, worse = 0;
+  int better = 0, tied = 0, worse = 0;
 };
 
 }  // namespace weft
