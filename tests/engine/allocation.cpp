@@ -52,7 +52,8 @@ TEST_CASE("a warm step allocates nothing") {
     const int rounds = threads == 1 ? 2 : 10;
     for (int round = 0; round < rounds && (round == 0 || made > 0); ++round) {
       const std::int64_t before = allocations;
-      for (std::int64_t step = 0; step < 3 * training.steps_per_epoch(); ++step) training.step();
+      // Every round holds a validation, which the node classifier does each fifth epoch.
+      for (std::int64_t step = 0; step < 5 * training.steps_per_epoch(); ++step) training.step();
       made = allocations - before;
     }
   });
