@@ -65,7 +65,9 @@ inline float sum(Lanes x) { return Eigen::internal::predux(packet(x)); }
 #if EIGEN_VERSION_AT_LEAST(3, 4, 90)
 [[gnu::flatten, gnu::always_inline]] inline Lanes log1p(Lanes x) { return lanes(Eigen::internal::plog1p(packet(x))); }
 #else
-[[gnu::flatten, gnu::always_inline]] inline Lanes log1p(Lanes x) { return lanes(Eigen::internal::generic_plog1p(packet(x))); }
+[[gnu::flatten, gnu::always_inline]] inline Lanes log1p(Lanes x) {
+  return lanes(Eigen::internal::generic_plog1p(packet(x)));
+}
 #endif
 [[gnu::flatten, gnu::always_inline]] inline Lanes tanh(Lanes x) { return lanes(Eigen::internal::ptanh(packet(x))); }
 
