@@ -9,6 +9,8 @@ set(parsers
   simplicial/complex/triangulation.cpp
   simplicial/complex/vertex_names.cpp
   simplicial/tracks/tracks.cpp
+  simplicial/walks/walk_lists.cpp
+  simplicial/walks/walks.cpp
   structure/graph/graph_files.cpp
   structure/names.cpp
   structure/series/series_file.cpp)

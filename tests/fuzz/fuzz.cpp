@@ -15,6 +15,7 @@
 #include "plugins/curves/formats/outline.hpp"
 #include "plugins/simplicial/complex/lists.hpp"
 #include "plugins/simplicial/tracks/tracks.hpp"
+#include "plugins/simplicial/walks/walk_lists.hpp"
 #include "plugins/structure/graph/graph_files.hpp"
 #include "plugins/structure/series/series_file.hpp"
 
@@ -58,6 +59,16 @@ void read_edges(Bytes bytes) {
   structure::parse_edge_list(bytes, "edges.csv", nodes);
 }
 
+const engine::Registry& registry() {
+  static const engine::Registry plugins(engine::Registry::search_path());
+  return plugins;
+}
+
+engine::Workers& workers() {
+  static engine::Workers one(1);
+  return one;
+}
+
 /// Null for a text that could name a file outside the folder of the run.
 std::shared_ptr<const engine::Source> source_of(Bytes bytes) {
   if (bytes.find("\"/") != std::string::npos || bytes.find("..") != std::string::npos) return nullptr;
@@ -65,23 +76,31 @@ std::shared_ptr<const engine::Source> source_of(Bytes bytes) {
 }
 
 void read_pipeline(Bytes bytes) {
-  static const engine::Registry registry(engine::Registry::search_path());
   engine::Diagnostics diagnostics;
-  if (const auto source = source_of(bytes)) engine::read_pipeline(source, {}, registry, diagnostics);
+  if (const auto source = source_of(bytes)) engine::read_pipeline(source, {}, registry(), diagnostics);
   diagnostics.throw_if_any();
 }
 
 /// Planning computes the constants, which a valid pipeline may make as slow as it likes. So only numbers of one digit,
 /// and no exponents, are let through.
 void plan_pipeline(Bytes bytes) {
-  static const engine::Registry registry(engine::Registry::search_path());
-  static engine::Workers workers(1);
   const auto begins_large_number = [](char digit, char next) {
     return digit >= '0' && digit <= '9' && ((next >= '0' && next <= '9') || next == 'e' || next == 'E');
   };
   const auto source = source_of(bytes);
   if (!source || std::ranges::adjacent_find(bytes, begins_large_number) != bytes.end()) return;
-  const engine::Experiment experiment({source}, registry, workers);
+  const engine::Experiment experiment({source}, registry(), workers());
+}
+
+void read_walks(Bytes bytes) {
+  static engine::Experiment experiment({source_of(R"({"weft": 1, "stages": [{"run": ["write"]}], "nodes": {
+    "complex": {"type": "simplicial.delaunay", "points": 5},
+    "write": {"type": "simplicial.write_complex", "in": "complex"}}})")},
+                                       registry(), workers());
+  static const weft_value record = experiment.model().constants.at(0)->at(0).view();
+  const simplicial::Complex complex{weft::ConstView(record)};
+  simplicial::Walks walks;
+  simplicial::parse_walks(bytes, "a.txt", complex, simplicial::VertexNames(complex), simplicial::Part::train, walks);
 }
 
 void read_sweep(Bytes bytes) {
@@ -107,6 +126,7 @@ const std::map<std::string, void (*)(Bytes)> targets{
     {"airfoil", [](Bytes bytes) { curves::parse_airfoil(bytes, "a.dat"); }},
     {"svg", [](Bytes bytes) { curves::parse_svg(bytes, "a.svg", "largest"); }},
     {"simplices", [](Bytes bytes) { simplicial::parse_simplices(bytes, "a.csv"); }},
+    {"walks", read_walks},
     {"tracks", [](Bytes bytes) { simplicial::parse_track_table(bytes, "a.csv"); }},
     {"gpx", [](Bytes bytes) { simplicial::parse_gpx(bytes, "a.gpx"); }},
     {"edges", read_edges},
