@@ -16,3 +16,5 @@ weft_add_plugin(core linspace.cpp random.cpp constant.cpp weight.cpp split.cpp b
   transpose.cpp
 )
 target_link_libraries(core_plugin PRIVATE Weft::support)
+# Alone, the hottest loops do not share the compiler's inlining budget with other files.
+set_source_files_properties(product.cpp pooled_gradient.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -15,15 +15,7 @@ namespace simd = weft::simd;
 constexpr int group_vectors = 8;
 constexpr Index group_floats = group_vectors * simd::width;
 
-std::uint32_t nonzero_lanes(simd::Lanes values) {
-#ifdef EIGEN_VECTORIZE_AVX512
-  return _mm512_cmp_ps_mask(simd::packet(values), _mm512_setzero_ps(), _CMP_NEQ_UQ);
-#else
-  std::uint32_t bits = 0;
-  for (int lane = 0; lane < simd::width; ++lane) bits |= (values[lane] != 0 ? 1U : 0U) << lane;
-  return bits;
-#endif
-}
+std::uint32_t nonzero_lanes(simd::Lanes values) { return simd::bits_of(values != 0.0F); }
 
 Index count_nonzero(const float* values, Index size) {
   Index count = 0;
@@ -132,12 +124,6 @@ void add_to_matrix(const Group& group, const float* cells, const Entries& entrie
   }
 }
 
-/// Calls `body.operator()<count>()` for a count that is known only now.
-template <int most = group_vectors, class Body>
-void with_count(Index count, const Body& body) {
-  if constexpr (most > 0) count == most ? body.template operator()<most>() : with_count<most - 1>(count, body);
-}
-
 }  // namespace
 
 bool add_pooled_gradient(const weft::Call& call, const TapVectors& taps, const weft::PatchView& view,
@@ -164,7 +150,7 @@ bool add_pooled_gradient(const weft::Call& call, const TapVectors& taps, const w
   for (Index number = 0; number < groups; ++number) {
     const Index first = vectors * number / groups;
     const Group group{taps, &taps.vectors[first], panel};
-    with_count(vectors * (number + 1) / groups - first, [&]<int size>() {
+    simd::with_count<group_vectors>(vectors * (number + 1) / groups - first, [&]<int size>() {
       if (d_cells != nullptr) add_to_cells<size>(group, matrix, rows, centres, d_cells);
       if (d_matrix != nullptr) add_to_matrix<size>(group, view.cells.data(), columns, spare, d_matrix);
     });

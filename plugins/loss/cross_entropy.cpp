@@ -1,24 +1,11 @@
-#include <weft/lanes.hpp>
 #include <weft/node.hpp>
 #include <weft/support/classes.hpp>
+
+#include "softmax.hpp"
 
 namespace {
 
 using weft::Index;
-namespace simd = weft::simd;
-
-/// log(sum(exp(scores))), without overflow.
-float log_sum_exp(const float* scores, Index classes) {
-  float highest = scores[0];
-  for (Index other = 1; other < classes; ++other) highest = std::max(highest, scores[other]);
-  simd::Lanes lane_numbers{}, sum{};
-  for (int lane = 0; lane < simd::width; ++lane) lane_numbers[lane] = static_cast<float>(lane);
-  simd::for_each(classes, [&](Index at, Index count) {
-    sum +=
-        lane_numbers < static_cast<float>(count) ? simd::exp(simd::load(scores + at, count) - highest) : simd::Lanes{};
-  });
-  return highest + std::log(simd::sum(sum));
-}
 
 struct CrossEntropy {
   static void declare(weft::Declaration& node) {
@@ -38,31 +25,36 @@ struct CrossEntropy {
     if (classes == 0) throw weft::InputError(shapes.input(0).description(), ", which has no classes");
     share = 1.0F / static_cast<float>(shapes.extent("batch"));
     smoothing = static_cast<float>(shapes.number("smoothing"));
-    shapes.cost(static_cast<double>(shapes.extent("batch") * (12 + classes / 2)));
+    shapes.cost(static_cast<double>(shapes.extent("batch") * (2 + classes / 2)));
   }
 
-  void forward(weft::In scores, weft::In labels, weft::Out loss) const {
+  void forward(const weft::Call& call, weft::In scores, weft::In labels, weft::Out loss) const {
+    const std::int32_t* label = labels.data<std::int32_t>();
     const float* row = scores.data();
     double sum = 0;
-    for (const std::int32_t label : labels.span<std::int32_t>()) {
-      sum += log_sum_exp(row, classes) - (1 - smoothing) * row[weft::checked_label(label, scores)];
-      if (smoothing > 0) sum -= smoothing * Eigen::Map<const weft::Column<>>(row, classes).mean();
-      row += classes;
-    }
+    loss::Softmax(call.scratch(), scores).for_each_group([&](const loss::Softmax::Group& group) {
+      const loss::Lanes log_sums = group.log_sum();
+      float part = 0;
+      if (smoothing > 0)
+        part -= smoothing / static_cast<float>(classes) * weft::Column<>::Map(row, group.count * classes).sum();
+      for (Index lane = 0; lane < group.count; ++lane, row += classes) {
+        part += log_sums[lane] - (1 - smoothing) * row[weft::checked_label(*label++, scores)];
+      }
+      sum += part;
+    });
     loss.scalar() += share * static_cast<float>(sum);
   }
 
-  void backward(weft::In scores, weft::In labels, weft::InGrad d_loss, weft::OutGrad d_scores) const {
+  void backward(const weft::Call& call, weft::In scores, weft::In labels, weft::InGrad d_loss,
+                weft::OutGrad d_scores) const {
     const float scale = share * d_loss.scalar(), even = smoothing / static_cast<float>(classes);
-    const float* row = scores.data();
+    loss::Softmax(call.scratch(), scores).for_each_group([&](const loss::Softmax::Group& group) {
+      for (loss::Lanes& chance : group.chances) chance = scale * (chance - even);
+      group.store<true>(d_scores);
+    });
     float* d_row = d_scores.data();
     for (const std::int32_t label : labels.span<std::int32_t>()) {
-      const float total = log_sum_exp(row, classes);
-      simd::for_each(classes, [=](Index at, auto count) {
-        simd::add_to(d_row + at, scale * (simd::exp(simd::load(row + at, count) - total) - even), count);
-      });
       d_row[label] -= scale * (1 - smoothing);
-      row += classes;
       d_row += classes;
     }
   }

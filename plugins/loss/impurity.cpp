@@ -1,30 +1,15 @@
 #include <weft/node.hpp>
-#include <weft/support/transpose.hpp>
+
+#include "softmax.hpp"
 
 namespace {
 
-using weft::Index;
-namespace simd = weft::simd;
-using simd::Lanes;
+using loss::Lanes;
 
-/// The softmax of as many samples as a vector has lanes. Leaves a vector per class in `chances`, and returns the sum
-/// of their squares.
-Lanes softmax_squares(const float* scores, Index samples, Index classes, float* chances) {
-  simd::transpose(scores, classes, samples, classes, chances, simd::width);
-  const auto of_class = [=](Index number) { return simd::load(chances + number * simd::width, samples); };
-  Lanes highest = of_class(0), total{}, squares{};
-  for (Index number = 1; number < classes; ++number) highest = simd::max(highest, of_class(number));
-  for (Index number = 0; number < classes; ++number) {
-    const Lanes odds = simd::exp(of_class(number) - highest);
-    simd::store(chances + number * simd::width, odds);
-    total += odds;
-  }
-  for (Index number = 0; number < classes; ++number) {
-    const Lanes chance = of_class(number) / total;
-    simd::store(chances + number * simd::width, chance);
-    squares += chance * chance;
-  }
-  return squares;
+Lanes sum_of_squares(std::span<const Lanes> chances) {
+  Lanes sum{};
+  for (const Lanes chance : chances) sum += chance * chance;
+  return sum;
 }
 
 struct Impurity {
@@ -40,34 +25,28 @@ struct Impurity {
   }
 
   void shapes(weft::Shapes& shapes) {
-    classes = shapes.extent("classes");
-    if (classes == 0) throw weft::InputError(shapes.input(0).description(), ", which has no classes");
+    if (shapes.extent("classes") == 0) throw weft::InputError(shapes.input(0).description(), ", which has no classes");
     share = 1.0F / static_cast<float>(shapes.extent("batch"));
     shapes.cost(0.3 * static_cast<double>(shapes.input(0).size()));
   }
 
   void forward(const weft::Call& call, weft::In scores, weft::Out loss) const {
-    float* chances = call.scratch().take(classes * simd::width);
     Lanes sum{};
-    simd::for_each(scores.extent(0), [&](Index first, Index samples) {
-      sum += softmax_squares(scores.row(first).data(), samples, classes, chances);
+    loss::Softmax(call.scratch(), scores).for_each_group([&](const loss::Softmax::Group& group) {
+      sum += group.in_use(1.0F - sum_of_squares(group.chances));
     });
-    loss.scalar() += share * (static_cast<float>(scores.extent(0)) - simd::sum(sum));
+    loss.scalar() += share * weft::simd::sum(sum);
   }
 
   void backward(const weft::Call& call, weft::In scores, weft::InGrad d_loss, weft::OutGrad d_scores) const {
-    float* chances = call.scratch().take(classes * simd::width);
     const float scale = 2 * share * d_loss.scalar();
-    simd::for_each(scores.extent(0), [&](Index first, Index samples) {
-      const Lanes squares = softmax_squares(scores.row(first).data(), samples, classes, chances);
-      for (float* slope = chances; slope < chances + classes * simd::width; slope += simd::width) {
-        simd::store(slope, scale * simd::load(slope) * (squares - simd::load(slope)));
-      }
-      simd::transpose<true>(chances, simd::width, classes, samples, d_scores.row(first).data(), classes);
+    loss::Softmax(call.scratch(), scores).for_each_group([&](const loss::Softmax::Group& group) {
+      const Lanes squares = sum_of_squares(group.chances);
+      for (Lanes& chance : group.chances) chance *= scale * (squares - chance);
+      group.store<true>(d_scores);
     });
   }
 
-  Index classes = 0;
   float share = 0;
 };
 

@@ -1,3 +1,4 @@
+#include <weft/lanes.hpp>
 #include <weft/node.hpp>
 
 namespace {
@@ -24,9 +25,19 @@ struct MeanAbsoluteError {
 
   void backward(weft::In prediction, weft::In target, weft::InGrad d_loss, weft::OutGrad d_prediction,
                 weft::OutGrad d_target) const {
-    const auto slope = share * d_loss.scalar() * (prediction.array() - target.array()).sign();
-    if (d_prediction) d_prediction.array() += slope;
-    if (d_target) d_target.array() -= slope;
+    namespace simd = weft::simd;
+    const auto add_slopes = [x = prediction.data(), y = target.data()](weft::OutGrad to, float slope) {
+      simd::for_each(to.size(), [=, sums = to.data()](weft::Index at, auto count) {
+        const simd::Lanes error = simd::load(x + at, count) - simd::load(y + at, count);
+        simd::add_to(sums + at,
+                     error > 0.0F   ? simd::broadcast(slope)
+                     : error < 0.0F ? simd::broadcast(-slope)
+                                    : error,
+                     count);
+      });
+    };
+    if (d_prediction) add_slopes(d_prediction, share * d_loss.scalar());
+    if (d_target) add_slopes(d_target, -share * d_loss.scalar());
   }
 
   float share = 0;

@@ -12,15 +12,33 @@ inline void declare_masked_inputs(weft::Declaration& node) {
   node.independent_along("batch");
 }
 
-/// The item's target, which its mask must allow.
-inline weft::Index allowed_target(const weft::Call& call, weft::In mask, weft::In target, weft::Index item) {
-  const std::int32_t label = target.data<std::int32_t>()[item];
-  if (label < 0 || label >= mask.extent(1) || mask.row(item)[label] == 0) {
-    throw weft::InputError("the target of item ", call.first_item() + item, " is ", label,
+class Targets {
+ public:
+  Targets(const weft::Call& call, weft::In mask, weft::In target)
+      : classes(mask.extent(1)),
+        first_item_(call.first_item()),
+        mask_(mask.data()),
+        labels_(target.data<std::int32_t>()) {}
+
+  /// The item's target, which its mask must allow.
+  weft::Index operator[](weft::Index item) const {
+    const std::int32_t label = labels_[item];
+    if (label < 0 || label >= classes || mask_[item * classes + label] == 0) refuse(item);
+    return label;
+  }
+
+  weft::Index classes;
+
+ private:
+  [[noreturn, gnu::cold]] void refuse(weft::Index item) const {
+    throw weft::InputError("the target of item ", first_item_ + item, " is ", labels_[item],
                            ", which its mask does not allow");
   }
-  return label;
-}
+
+  weft::Index first_item_;
+  const float* mask_;
+  const std::int32_t* labels_;
+};
 
 }  // namespace loss
 

@@ -20,12 +20,13 @@ struct MaskedAccuracy {
 
   void forward(const weft::Call& call, weft::In scores, weft::In mask, weft::In target, weft::Out accuracy) const {
     double hits = 0;
-    for (weft::Index item = 0; item < target.size(); ++item) {
-      const weft::Index right = loss::allowed_target(call, mask, target, item);
-      const auto row = scores.row(item);
-      const auto allowed = mask.row(item);
+    const loss::Targets targets(call, mask, target);
+    const float *row = scores.data(), *allowed = mask.data();
+    for (weft::Index item = 0, items = target.size(); item < items;
+         ++item, row += targets.classes, allowed += targets.classes) {
+      const weft::Index right = targets[item];
       weft::Rank rank;
-      for (weft::Index label = 0; label < row.size(); ++label) {
+      for (weft::Index label = 0; label < targets.classes; ++label) {
         if (label != right && allowed[label] != 0) rank.add(row[label], row[right]);
       }
       hits += rank.within(top);

@@ -33,3 +33,5 @@ weft_add_plugin(structure
   write_matrix_node.cpp
 )
 target_link_libraries(structure_plugin PRIVATE Weft::support)
+# Alone, the hottest loops do not share the compiler's inlining budget with other files.
+set_source_files_properties(grid/reduction.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

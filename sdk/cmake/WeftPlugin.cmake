@@ -13,7 +13,8 @@ function(weft_add_plugin name)
     set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${WEFT_PLUGIN_OUTPUT_DIRECTORY})
   endif()
   # GCC 12 reports false uninitialised and out-of-bounds reads inside its own AVX-512 intrinsics and strings.
-  set(gcc_options -fno-gnu-unique -Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds -Wno-restrict
+  # Its unroll-and-jam moves the sums of an outer loop out of their registers.
+  set(gcc_options -fno-gnu-unique -fno-loop-unroll-and-jam -Wno-maybe-uninitialized -Wno-uninitialized -Wno-array-bounds -Wno-restrict
     -Wno-stringop-overflow -Wno-stringop-overread)
   target_compile_options(${target} PRIVATE -march=${WEFT_ARCH} -fno-math-errno -ffp-contract=fast
     $<$<CONFIG:Release>:-O3> "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${gcc_options}>")

@@ -1,3 +1,4 @@
+#include <weft/lanes.hpp>
 #include <weft/node.hpp>
 
 #include "design/ring.hpp"
@@ -5,6 +6,7 @@
 namespace {
 
 using weft::Index;
+namespace simd = weft::simd;
 
 /// Where a vertical line meets an edge: this fraction of the way from one vertex to the other.
 struct Hit {
@@ -17,13 +19,19 @@ std::pair<Hit, Hit> cut(weft::ConstView xy, float station) {
   const Index count = xy.extent(1);
   const float *x = xy.data(), *y = x + count;
   std::optional<Hit> lowest, highest;
-  for (Index from = count - 1, to = 0; to < count; from = to++) {
-    if ((x[from] < station) == (x[to] < station)) continue;
+  const auto consider = [&](Index from, Index to) {
     const float fraction = (station - x[from]) / (x[to] - x[from]);
     const Hit hit{from, to, fraction, std::lerp(y[from], y[to], fraction), (y[to] - y[from]) / (x[to] - x[from])};
     if (!lowest || hit.y < lowest->y) lowest = hit;
     if (!highest || hit.y > highest->y) highest = hit;
-  }
+  };
+  if ((x[count - 1] < station) != (x[0] < station)) consider(count - 1, 0);
+  simd::for_each(count - 1, [&](Index at, auto edges) {
+    const simd::IntLanes crosses = (simd::load(x + at, edges) < station) != (simd::load(x + at + 1, edges) < station);
+    for (std::uint32_t bits = simd::bits_of(crosses); bits != 0; bits &= bits - 1) {
+      consider(at + std::countr_zero(bits), at + std::countr_zero(bits) + 1);
+    }
+  });
   return {lowest.value_or(Hit{}), highest.value_or(Hit{})};
 }
 
@@ -58,8 +66,11 @@ struct Thickness {
 
   void backward(weft::In xy, weft::Result thickness, weft::InGrad d_thickness, weft::InGrad d_greatest,
                 weft::OutGrad d_xy) const {
-    Index first = 0, last = 0, thickest = 0;
-    const float nose = xy.row(0).minCoeff(&first), tail = xy.row(0).maxCoeff(&last);
+    const auto x = xy.row(0);
+    const float nose = x.minCoeff(), tail = x.maxCoeff();
+    const Index first = std::find(x.begin(), x.end() - 1, nose) - x.begin(),
+                last = std::find(x.begin(), x.end() - 1, tail) - x.begin();
+    Index thickest = 0;
     thickness.array().maxCoeff(&thickest);
     auto d_x = d_xy.row(0), d_y = d_xy.row(1);
     for (Index index = 0; index < std::ssize(stations); ++index) {

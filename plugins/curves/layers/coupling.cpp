@@ -45,10 +45,7 @@ void add_multiple(std::array<Lanes, dimensions>& sum, Lanes factor, const std::a
 }
 
 /// exp(s), as far as 32 bits go. NaN passes through.
-Lanes scale_of(Lanes s) {
-  return power_of_two(
-      simd::min(simd::broadcast(126), simd::max(simd::broadcast(-126), s * std::numbers::log2e_v<float>)));
-}
+Lanes scale_of(Lanes s) { return power_of_two(simd::clamp(s * std::numbers::log2e_v<float>, -126, 126)); }
 
 // Only the displacement is rotated back, so a layer whose splines are 0 is exactly the identity.
 template <int dimensions, class Splines, class Pass>

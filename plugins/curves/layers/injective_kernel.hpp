@@ -54,9 +54,9 @@ struct Affine {
   std::array<Lanes, size> numbers;
 };
 
-template <int dimensions, class Activation>
-[[gnu::flatten]] void injective_forward(const float* table, bool skip, const Activation activation, Index points,
-                                        const float* in, float* out) {
+template <int dimensions, bool skip, class Activation>
+[[gnu::flatten]] void injective_forward(const float* table, const Activation activation, Index points, const float* in,
+                                        float* out) {
   const Affine<dimensions> affine(table);
   simd::for_each(points, [&](Index at, auto count) {
     const auto x = load_points<dimensions>(in + at, points, count);
@@ -75,9 +75,8 @@ struct InjectivePass {
   float *d_in, *d_table;
 };
 
-template <int dimensions, class Activation>
-[[gnu::flatten]] void injective_backward(const float* table, bool skip, Activation activation,
-                                         const InjectivePass pass) {
+template <int dimensions, bool skip, class Activation>
+[[gnu::flatten]] void injective_backward(const float* table, Activation activation, const InjectivePass pass) {
   using Layout = Affine<dimensions>;
   const Layout affine(table);
   std::array<Lanes, Layout::size> sums{};

@@ -166,7 +166,8 @@ struct InjectiveLayer {
 
   void forward(const weft::Call& call, weft::In in, weft::Prepared table, weft::Out out) const {
     dispatch(call, table.data(), false, [&](auto size, const auto& function) {
-      curves::injective_forward<size>(table.data(), skip, function, in.extent(1), in.data(), out.data());
+      skip ? curves::injective_forward<size, true>(table.data(), function, in.extent(1), in.data(), out.data())
+           : curves::injective_forward<size, false>(table.data(), function, in.extent(1), in.data(), out.data());
     });
   }
 
@@ -179,7 +180,8 @@ struct InjectiveLayer {
                                      d_in ? d_in.data() : nullptr,
                                      d_table ? d_table.data() : nullptr};
     dispatch(call, table.data(), true, [&](auto size, const auto& function) {
-      curves::injective_backward<size>(table.data(), skip, function, pass);
+      skip ? curves::injective_backward<size, true>(table.data(), function, pass)
+           : curves::injective_backward<size, false>(table.data(), function, pass);
     });
   }
 

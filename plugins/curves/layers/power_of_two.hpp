@@ -4,7 +4,7 @@
 
 namespace curves {
 
-/// 2^x for x in [-126, 127], to 2e-7 and exact at whole numbers, in half the operations of a general exponential.
+/// 2^x for x in [-126, 127], to 2e-7 and exact at whole numbers, in fewer operations than simd::exp.
 inline weft::simd::Lanes power_of_two(weft::simd::Lanes x) {
   using weft::simd::Lanes;
   using Bits [[gnu::vector_size(sizeof(Lanes))]] = std::uint32_t;

@@ -1,5 +1,7 @@
 #include <weft/node.hpp>
 
+#include <numeric>
+
 #include "examples.hpp"
 #include "walks/samples.hpp"
 
@@ -43,6 +45,9 @@ struct Markov {
       for (Id start = walk.begin; start + order < walk.end; ++start) runs.push_back(start);
     }
     std::ranges::sort(runs, precedes(order + 1), [&](Id start) { return &known.vertices[start]; });
+    first_runs.resize(complex.vertex_count() + 1);
+    for (const Id start : runs) ++first_runs[known.vertices[start] + 1];
+    std::partial_sum(first_runs.begin(), first_runs.end(), first_runs.begin());
   }
 
   void forward(weft::In complex_in, weft::In samples_in, weft::In batch, weft::In known,
@@ -56,9 +61,11 @@ struct Markov {
       const std::span<const Id> neighbors = complex.neighbors(past.back());
       Eigen::Map<weft::Column<>> counts(probabilities.row(item).data(), std::ssize(neighbors));
       if (order > 0 && std::ssize(past) >= order) {
-        const auto seen = std::ranges::equal_range(runs, past.last(order).data(), precedes(order),
-                                                   [&](Id start) { return counted + start; });
-        for (Index slot = 0; slot < counts.size(); ++slot) {
+        const Id* run = past.last(order).data();
+        const auto seen =
+            std::ranges::equal_range(runs.begin() + first_runs[*run], runs.begin() + first_runs[*run + 1], run + 1,
+                                     precedes(order - 1), [&](Id start) { return counted + start + 1; });
+        for (Index slot = 0; slot < counts.size() && !seen.empty(); ++slot) {
           const auto next = [&](Id start) { return counted[start + order]; };
           counts[slot] = static_cast<float>(std::ranges::equal_range(seen, neighbors[slot], {}, next).size());
         }
@@ -76,6 +83,8 @@ struct Markov {
   bool backtrack;
   /// Where each run and the vertex after it begin among the known vertices, in lexicographic order.
   std::vector<Id> runs;
+  /// By vertex: the first of the runs that begin with it.
+  std::vector<Id> first_runs;
 };
 
 }  // namespace

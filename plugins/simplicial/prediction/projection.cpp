@@ -1,6 +1,7 @@
 #include <weft/node.hpp>
 
 #include <functional>
+#include <mutex>
 
 #include "examples.hpp"
 #include "topology/projections.hpp"
@@ -12,25 +13,25 @@ namespace {
 /// Up to this many holes, a basis is cheaper than solving for each sample.
 constexpr Index basis_limit = 32;
 
-/// Projects a walk's flow, and gives the result on the listed edges.
-using Projector = std::function<Eigen::VectorXd(std::span<const Id> walk, std::span<const Id> edges)>;
+/// Projects a walk's flow, and writes the result on the edges at its last vertex.
+using Projector = std::function<void(const Complex&, std::span<const Id> walk, std::span<double> flows)>;
 
-Projector by_basis(const Complex& complex, weft::Matrix<double> basis) {
-  return [&complex, basis = std::move(basis)](std::span<const Id> walk, std::span<const Id> edges) {
-    Eigen::VectorXd windings = Eigen::VectorXd::Zero(basis.rows());
-    for_each_step(complex, walk, [&](Id edge, float sign) { windings += sign * basis.col(edge); });
-    return Eigen::VectorXd::NullaryExpr(std::ssize(edges),
-                                        [&](Index slot) { return windings.dot(basis.col(edges[slot])); })
-        .eval();
+Projector by_basis(const weft::Matrix<double>& basis) {
+  // With a column for each edge, a step reads one line of the cache.
+  return [by_edge = Eigen::MatrixXd(basis)](const Complex& complex, std::span<const Id> walk, std::span<double> flows) {
+    Eigen::Matrix<double, Eigen::Dynamic, 1, 0, basis_limit> windings = Eigen::VectorXd::Zero(by_edge.rows());
+    for_each_step(complex, walk, [&](Id edge, float sign) { windings += sign * by_edge.col(edge); });
+    std::ranges::transform(complex.incident(walk.back()), flows.begin(),
+                           [&](Id edge) { return windings.dot(by_edge.col(edge)); });
   };
 }
 
-Projector by_removing(const Complex& complex, std::vector<Projection> parts) {
-  return [&complex, parts = std::move(parts)](std::span<const Id> walk, std::span<const Id> edges) {
+Projector by_removing(std::vector<Projection> parts) {
+  return [parts = std::move(parts)](const Complex& complex, std::span<const Id> walk, std::span<double> flows) {
     Eigen::VectorXd flow = Eigen::VectorXd::Zero(std::ssize(complex.edges));
     for_each_step(complex, walk, [&](Id edge, float sign) { flow[edge] += sign; });
     for (const Projection& part : parts) flow -= part(flow);
-    return Eigen::VectorXd::NullaryExpr(std::ssize(edges), [&](Index slot) { return flow[edges[slot]]; }).eval();
+    std::ranges::transform(complex.incident(walk.back()), flows.begin(), [&](Id edge) { return flow[edge]; });
   };
 }
 
@@ -55,33 +56,38 @@ struct ProjectedFlow {
   }
 
   Projector projector(const Complex& complex, const weft::Call& call) const {
-    if (!harmonic) return by_removing(complex, {Projection(complex, 0)});
+    if (!harmonic) return by_removing({Projection(complex, 0)});
     const Cohomology cohomology(complex);
     const Index holes = cohomology.betti()[1];
-    if (holes <= basis_limit) return by_basis(complex, harmonic_basis(complex, cohomology.cocycles(holes), call));
-    return by_removing(complex, {Projection(complex, 0), Projection(complex, 2)});
+    if (holes <= basis_limit) return by_basis(harmonic_basis(complex, cohomology.cocycles(holes), call));
+    return by_removing({Projection(complex, 0), Projection(complex, 2)});
   }
 
-  // The solver is made here and not with the plan, so that checking a pipeline never pays for it.
   void forward(const weft::Call& call, weft::In complex_in, weft::In samples_in, weft::In batch,
                weft::Out scores) const {
     const Complex complex(complex_in);
     const Samples samples(samples_in);
-    const Projector project = projector(complex, call);
+    std::call_once(made, [&] { project = projector(complex, call); });
     scores.array().setZero();
-    call.parallel_for(batch.size(), 1, [&](Index item, Index) {
-      const std::span<const Id> past = samples.past(batch.data<Id>()[item]);
-      const Eigen::VectorXd flow = project(past, complex.incident(past.back()));
-      for (Index slot = 0; slot < flow.size(); ++slot) {
-        // Rounding must not break ties, as among the zeros of a walk that circles nothing.
-        const double along = std::round(flow[slot] * 1e9) / 1e9;
-        scores.row(item)[slot] =
-            static_cast<float>(complex.neighbors(past.back())[slot] > past.back() ? along : -along);
+    call.parallel_for(batch.size(), 16, [&](Index begin, Index end, weft::Scratch scratch) {
+      const std::span flows(scratch.take<double>(scores.extent(1)), scores.extent(1));
+      for (Index item = begin; item < end; ++item) {
+        const std::span<const Id> past = samples.past(batch.data<Id>()[item]);
+        project(complex, past, flows);
+        float* row = scores.row(item).data();
+        for (Index slot = 0; const Id neighbor : complex.neighbors(past.back())) {
+          // Rounding must not break ties, as among the zeros of a walk that circles nothing.
+          const double along = std::rint(flows[slot] * 1e9) / 1e9;
+          row[slot++] = static_cast<float>(neighbor > past.back() ? along : -along);
+        }
       }
     });
   }
 
   bool harmonic;
+  /// Made at the first call and not with the plan, so that checking a pipeline never pays for it.
+  mutable Projector project;
+  mutable std::once_flag made;
 };
 
 }  // namespace

@@ -10,6 +10,8 @@ namespace {
 
 namespace simd = weft::simd;
 
+constexpr int most_vectors = 6;
+
 struct Sum {
   static constexpr float neutral = 0;
   template <class Block>
@@ -23,10 +25,10 @@ struct Maximum {
   /// NaN wins, so that a diverged run is noticed.
   template <class Block>
   [[gnu::always_inline]] static void into(Block& total, const Block& next) {
-    for (int v = 0; v < Block::size; ++v) {
+    Block::each([&](int v) {
       const simd::Lanes known = total.parts[v], other = next.parts[v];
       total.parts[v] = other >= Maximum::neutral ? simd::max(other, known) : other;
-    }
+    });
   }
 };
 
@@ -85,7 +87,7 @@ void Reduction::combine_across(const float* line, Index first_axis, Index second
   const std::size_t rows = size_[0], columns = size_[1];
   const std::span<const Index> ends = slice_ends_;
   const Neighbour* const neighbours = neighbours_.data();
-  simd::for_each_block(length_, [=, stride = stride_]<class Block>(Index at, Index tail) {
+  simd::for_each_block<most_vectors>(length_, [=, stride = stride_]<class Block>(Index at, Index tail) {
     Block total = Block::filled(Combine::neutral);
     const Neighbour* next = neighbours;
     float* slice = slices + at;
@@ -103,7 +105,7 @@ void Reduction::combine_across(const float* line, Index first_axis, Index second
 
 template <class Combine>
 [[gnu::always_inline]] inline void Reduction::combine_along(const float* slices, Index length, float* result) const {
-  simd::for_each_block(length, [=, shifts = std::span(shifts_)]<class Block>(Index at, Index tail) {
+  simd::for_each_block<most_vectors>(length, [=, shifts = std::span(shifts_)]<class Block>(Index at, Index tail) {
     // The workspace ends in a spare slice, so whole vectors can be read.
     Block total = Block::at(slices + shifts[0] + at);
     for (const Index shift : shifts.subspan(1)) Combine::into(total, Block::at(slices + shift + at));
@@ -173,9 +175,8 @@ void add_maximum_gradient(const Grid& grid, Index channels, const float* cells, 
         const Index cell = grid.neighbour(from, offset);
         if (cell < 0) continue;
         Block share = Block::at(cells + cell * channels + channel, tail);
-        for (int v = 0; v < Block::size; ++v) {
-          share.parts[v] = share.parts[v] == highest.parts[v] ? left.parts[v] : simd::Lanes{};
-        }
+        Block::each(
+            [&](int v) { share.parts[v] = share.parts[v] == highest.parts[v] ? left.parts[v] : simd::Lanes{}; });
         left.add(share, -1);
         share.add_into(d_cells + cell * channels + channel, tail);
       }

@@ -1,14 +1,17 @@
 // One vector register of floats, for kernels that an Eigen expression cannot keep in registers: several outputs from
 // one pass, a choice per element, a small matrix product. The arithmetic operators, comparisons and ?: work on it,
-// with a float on either side too. Transcendental functions are Eigen's.
+// with a float on either side too.
 #pragma once
 
 #include <weft/shape.hpp>
 
 #include <Eigen/Core>
 
+#include <array>
 #include <bit>
 #include <cstring>
+#include <numbers>
+#include <utility>
 
 namespace weft::simd {
 
@@ -24,11 +27,20 @@ inline Lanes broadcast(float value) { return lanes(Eigen::internal::pset1<Packet
 inline Lanes load(const float* from) { return lanes(Eigen::internal::ploadu<Packet>(from)); }
 inline void store(float* to, Lanes x) { Eigen::internal::pstoreu(to, packet(x)); }
 
+/// 0, 1, 2 ...
+inline IntLanes lane_numbers() {
+  return []<int... lane>(std::integer_sequence<int, lane...>) {
+    return IntLanes{lane...};
+  }(std::make_integer_sequence<int, width>());
+}
+
 /// The first `count` lanes, at most `width`; the others are 0.
 inline Lanes load(const float* from, Index count) {
   if (count == width) return load(from);
 #ifdef EIGEN_VECTORIZE_AVX512
   return lanes(Eigen::internal::ploadu<Packet>(from, static_cast<std::uint16_t>((1U << count) - 1)));
+#elif defined(EIGEN_VECTORIZE_AVX2)
+  return lanes(_mm256_maskload_ps(from, std::bit_cast<__m256i>(lane_numbers() < static_cast<std::int32_t>(count))));
 #else
   Lanes x{};
   std::memcpy(&x, from, count * sizeof(float));
@@ -41,7 +53,13 @@ inline void store(float* to, Lanes x, Index count) {
 #ifdef EIGEN_VECTORIZE_AVX512
   Eigen::internal::pstoreu(to, packet(x), static_cast<std::uint16_t>((1U << count) - 1));
 #else
-  std::memcpy(to, &x, count * sizeof(float));
+  // AVX2's masked store is microcoded on AMD processors, and slower than these few fixed pieces.
+  const auto floats = std::bit_cast<std::array<float, width> >(x);
+#pragma GCC unroll 4
+  for (Index piece = width / 2; piece > 0; piece /= 2) {
+    const Index done = count & ~(2 * piece - 1) & (width - 1);
+    if ((count & piece) != 0) std::memcpy(to + done, floats.data() + done, piece * sizeof(float));
+  }
 #endif
 }
 
@@ -58,9 +76,20 @@ template <class Body>
 inline Lanes min(Lanes a, Lanes b) { return a < b ? a : b; }
 inline Lanes max(Lanes a, Lanes b) { return a > b ? a : b; }
 inline Lanes abs(Lanes x) { return lanes(Eigen::internal::pabs(packet(x))); }
+/// A bit for each lane in which a comparison holds.
+inline std::uint32_t bits_of(IntLanes holds) {
+#ifdef EIGEN_VECTORIZE_AVX512
+  return _mm512_cmplt_epi32_mask(std::bit_cast<__m512i>(holds), _mm512_setzero_si512());
+#elif defined(EIGEN_VECTORIZE_AVX)
+  return _mm256_movemask_ps(std::bit_cast<Packet>(holds));
+#else
+  std::uint32_t bits = 0;
+  for (int lane = 0; lane < width; ++lane) bits |= (holds[lane] != 0 ? 1U : 0U) << lane;
+  return bits;
+#endif
+}
 inline float sum(Lanes x) { return Eigen::internal::predux(packet(x)); }
 [[gnu::flatten, gnu::always_inline]] inline Lanes sqrt(Lanes x) { return lanes(Eigen::internal::psqrt(packet(x))); }
-[[gnu::flatten, gnu::always_inline]] inline Lanes exp(Lanes x) { return lanes(Eigen::internal::pexp(packet(x))); }
 [[gnu::flatten, gnu::always_inline]] inline Lanes log(Lanes x) { return lanes(Eigen::internal::plog(packet(x))); }
 #if EIGEN_VERSION_AT_LEAST(3, 4, 90)
 [[gnu::flatten, gnu::always_inline]] inline Lanes log1p(Lanes x) { return lanes(Eigen::internal::plog1p(packet(x))); }
@@ -69,6 +98,33 @@ inline float sum(Lanes x) { return Eigen::internal::predux(packet(x)); }
   return lanes(Eigen::internal::generic_plog1p(packet(x)));
 }
 #endif
-[[gnu::flatten, gnu::always_inline]] inline Lanes tanh(Lanes x) { return lanes(Eigen::internal::ptanh(packet(x))); }
+
+/// NaN passes through.
+inline Lanes clamp(Lanes x, float low, float high) { return min(broadcast(high), max(broadcast(low), x)); }
+
+// These two are in the innermost loops, where Eigen 3.4's take up to twice as long. Their coefficients are minimax
+// fits, and both are within 6e-7 of the true value, relatively.
+
+/// 0 below -87.3, and infinite above 88.3.
+[[gnu::always_inline]] inline Lanes exp(Lanes x) {
+  using Bits [[gnu::vector_size(sizeof(Lanes))]] = std::uint32_t;
+  x = clamp(x, -88.0F, 88.7F);
+  // Adding this rounds to a whole number and leaves that, with the exponent's bias, in the lowest bits.
+  constexpr float shifter = 0x1.8p23F + 127;
+  const Lanes shifted = x * std::numbers::log2e_v<float> + shifter, whole = shifted - shifter;
+  // The logarithm of 2 in two parts, of which the first has exact multiples.
+  const Lanes r = x - whole * 0.693359375F + whole * 2.12194440e-4F, r2 = r * r;
+  const Lanes curve = 0.49999994F + r * 0.166665211F + r2 * (0.041668389F + r * 0.00836871006F + r2 * 0.00138146128F);
+  return (1.0F + r + r2 * curve) * std::bit_cast<Lanes>(std::bit_cast<Bits>(shifted) << 23);
+}
+
+/// Exactly odd, and never beyond 1.
+[[gnu::always_inline]] inline Lanes tanh(Lanes x) {
+  x = clamp(x, -8.0F, 8.0F);
+  const Lanes z = x * x;
+  const Lanes above = 0.134345412F + z * (0.00355953141F + z * (2.16832541e-05F + z * 1.49032982e-08F));
+  const Lanes below = 0.467678696F + z * (0.0261191893F + z * (0.000339105434F + z * 8.39645054e-07F));
+  return (x + x * z * above) / (1.0F + z * below);
+}
 
 }  // namespace weft::simd

@@ -6,29 +6,35 @@
 
 namespace weft::simd {
 
-/// `vectors` registers that cover consecutive floats; the last one holds only `tail` of them.
-template <int vectors>
+/// `vectors` registers that cover consecutive floats. Unless it is `whole`, the last one holds only `tail` of them.
+template <int vectors, bool whole = false>
 struct Block {
   static constexpr int size = vectors;
 
+  /// Calls `body(v)` for each register. With a loop, the compiler would keep the block in memory.
+  template <class Body>
+  [[gnu::always_inline]] static void each(const Body& body) {
+    each(body, std::make_integer_sequence<int, vectors>());
+  }
+
   [[gnu::always_inline]] static Block filled(float value) {
     Block block;
-    for (Lanes& part : block.parts) part = broadcast(value);
+    each([&](int v) { block.parts[v] = broadcast(value); });
     return block;
   }
   [[gnu::always_inline]] static Block at(const float* from, Index tail = width) {
     Block block;
-    for (int v = 0; v < vectors; ++v) block.parts[v] = load(from + v * width, v + 1 < vectors ? width : tail);
+    each([&](int v) { block.parts[v] = load(from + v * width, count(v, tail)); });
     return block;
   }
   [[gnu::always_inline]] void store_to(float* to, Index tail = width) const {
-    for (int v = 0; v < vectors; ++v) store(to + v * width, parts[v], v + 1 < vectors ? width : tail);
+    each([&](int v) { store(to + v * width, parts[v], count(v, tail)); });
   }
   [[gnu::always_inline]] void add(const Block& other, float factor = 1) {
-    for (int v = 0; v < vectors; ++v) parts[v] += factor * other.parts[v];
+    each([&](int v) { parts[v] += factor * other.parts[v]; });
   }
   [[gnu::always_inline]] void scale(float factor) {
-    for (Lanes& part : parts) part *= factor;
+    each([&](int v) { parts[v] *= factor; });
   }
   [[gnu::always_inline]] void add_into(float* to, Index tail = width) const {
     Block sum = at(to, tail);
@@ -37,21 +43,32 @@ struct Block {
   }
 
   Lanes parts[vectors];
+
+ private:
+  template <class Body, int... v>
+  [[gnu::always_inline, gnu::flatten]] static void each(const Body& body, std::integer_sequence<int, v...>) {
+    (body(v), ...);
+  }
+  static constexpr Index count(int v, Index tail) { return whole || v + 1 < vectors ? width : tail; }
 };
+
+/// Calls `body.operator()<count>()` for a count from 1 to `most` that is known only now.
+template <int most, class Body>
+[[gnu::always_inline]] inline void with_count(Index count, const Body& body) {
+  if constexpr (most > 0) count == most ? body.template operator()<most>() : with_count<most - 1>(count, body);
+}
 
 /// Cuts [0, size) into nearly equal blocks of at most `most` vectors, and calls `body.operator()<Block>(offset, tail)`.
 template <int most = 4, class Body>
 [[gnu::always_inline]] inline void for_each_block(Index size, const Body& body) {
-  static_assert(most == 2 || most == 4);
   for (Index offset = 0; offset < size;) {
     const Index left = (size - offset + width - 1) / width;
     const Index vectors = left <= most ? left : left < 2 * most ? (left + 1) / 2 : most;
     const Index tail = std::min(width, size - offset - (vectors - 1) * width);
-    if (vectors == 1) body.template operator()<Block<1>>(offset, tail);
-    if (vectors == 2) body.template operator()<Block<2>>(offset, tail);
-    if constexpr (most == 4) {
-      if (vectors == 3) body.template operator()<Block<3>>(offset, tail);
-      if (vectors == 4) body.template operator()<Block<4>>(offset, tail);
+    if (vectors == most && tail == width) {
+      body.template operator()<Block<most, true>>(offset, tail);
+    } else {
+      with_count<most>(vectors, [&]<int count>() { body.template operator()<Block<count>>(offset, tail); });
     }
     offset += vectors * width;
   }
