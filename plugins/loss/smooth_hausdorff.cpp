@@ -12,6 +12,15 @@ namespace simd = weft::simd;
 /// Pairs that are this many tau farther apart than the nearest change nothing that 32 bits can show.
 constexpr float horizon = 24;
 
+/// From each query to each point of a leaf. As a pass of their own, the roots do not wait for the exponentials.
+std::array<Lanes, simd::width> distances_to(const PointTree::Leaf& queries, const PointTree::Leaf& leaf) {
+  std::array<Lanes, simd::width> distances;
+  for (Index lane = 0; lane < simd::width; ++lane) distances[lane] = queries.squared_distance(leaf, lane);
+  for (float& squared : std::span(reinterpret_cast<float*>(distances.data()), simd::width * simd::width))
+    squared = std::sqrt(squared);
+  return distances;
+}
+
 struct SmoothHausdorff : loss::PointSets {
   static void declare(weft::Declaration& node) {
     node.summary(
@@ -33,14 +42,15 @@ struct SmoothHausdorff : loss::PointSets {
   void soft_distances(const weft::Call& call, const PointTree& queries, const PointTree& tree,
                       double* distances) const {
     for_each_leaf(call, queries, 128, [&](const PointTree::Leaf& leaf, Index count) {
-      const Lanes nearest = simd::sqrt(tree.nearest(leaf).squared_distance);
+      Lanes nearest = tree.nearest(leaf).squared_distance;
+      for (Index lane = 0; lane < simd::width; ++lane) nearest[lane] = std::sqrt(nearest[lane]);
       const Lanes reach = 1.001F * nearest + horizon * tau;
+      const float sharpness = 1 / tau;
       Lanes sum{};
       tree.search(leaf, reach * reach, [&](const PointTree::Leaf& other, Index others) {
         Lanes part{};
-        for (Index lane = 0; lane < others; ++lane) {
-          part += simd::exp((nearest - simd::sqrt(leaf.squared_distance(other, lane))) * (1 / tau));
-        }
+        const auto all = distances_to(leaf, other);
+        for (const Lanes distance : std::span(all).first(others)) part += simd::exp((nearest - distance) * sharpness);
         sum += part;
       });
       for (Index lane = 0; lane < count; ++lane)
@@ -75,13 +85,18 @@ struct SmoothHausdorff : loss::PointSets {
       Lanes own_lift;
       for (Index lane = 0; lane < simd::width; ++lane)
         own_lift[lane] = static_cast<float>(2 * own_distances[leaf.numbers[lane]] - value);
+      const float sharpness = 1 / tau;
       std::array<Lanes, 3> pull{};
       other.search(leaf, simd::broadcast(reach * reach), [&](const PointTree::Leaf& near, Index others) {
+        const auto distances = distances_to(leaf, near);
+        std::array<Lanes, simd::width> weights;
+        for (Index lane = 0; lane < others; ++lane) weights[lane] = simd::exp((own_lift - distances[lane]) * sharpness);
         for (Index lane = 0; lane < others; ++lane) {
           const auto lift = static_cast<float>(2 * other_distances[near.numbers[lane]] - value);
-          const Lanes distance = simd::sqrt(leaf.squared_distance(near, lane));
-          const Lanes weight = simd::exp((own_lift - distance) * (1 / tau)) + simd::exp((lift - distance) * (1 / tau));
-          const Lanes share = distance > 0.0F ? weight / distance : Lanes{};
+          weights[lane] += simd::exp((lift - distances[lane]) * sharpness);
+        }
+        for (Index lane = 0; lane < others; ++lane) {
+          const Lanes share = distances[lane] > 0.0F ? weights[lane] / distances[lane] : Lanes{};
           for (int axis = 0; axis < 3; ++axis)
             pull[axis] += share * (leaf.coordinates[axis] - near.coordinates[axis][lane]);
         }

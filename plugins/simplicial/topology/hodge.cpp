@@ -43,41 +43,36 @@ struct Hodge {
   static Index item_count(weft::ConstView flows) { return flows.rank() > 1 ? flows.extent(0) : 1; }
 
   void forward(const weft::Call& call, weft::In flows) const {
-    for (Index item = 0; item < item_count(flows); ++item) {
-      const Eigen::VectorXd flow = copy(flows, item);
-      Eigen::VectorXd rest = flow;
-      for (int part = 0; part < 2; ++part) {
-        const Eigen::VectorXd source = projections[part].source(flow);
-        const Eigen::VectorXd image = projections[part].image(source);
-        rest -= image;
-        slice(call.get<weft::Out>(part), item) = image.cast<float>();
-        slice(call.get<weft::Out>(3 + part), item, 2 * part) = source.cast<float>();
-      }
-      slice(call.get<weft::Out>(2), item) = rest.cast<float>();
+    const Index items = item_count(flows);
+    const Eigen::MatrixXd flow = copy(flows, items);
+    Eigen::MatrixXd rest = flow;
+    for (int part = 0; part < 2; ++part) {
+      const Eigen::MatrixXd source = projections[part].source(flow);
+      const Eigen::MatrixXd image = projections[part].image(source);
+      rest -= image;
+      call.get<weft::Out>(part).array() = image.reshaped().cast<float>();
+      call.get<weft::Out>(3 + part).array() = source.reshaped().cast<float>();
     }
+    call.get<weft::Out>(2).array() = rest.reshaped().cast<float>();
   }
 
   /// Each of the three projections is its own transpose.
   void backward(const weft::Call& call, weft::OutGrad d_flows) const {
-    for (Index item = 0; item < item_count(d_flows); ++item) {
-      const Eigen::VectorXd d_harmonic = copy(call.get<weft::InGrad>(2), item);
-      Eigen::VectorXd sum = d_harmonic;
-      for (int part = 0; part < 2; ++part) {
-        sum += projections[part](copy(call.get<weft::InGrad>(part), item) - d_harmonic);
-        sum += projections[part].source_transposed(copy(call.get<weft::InGrad>(3 + part), item, 2 * part));
-      }
-      slice(d_flows, item) += sum.cast<float>();
+    const Index items = item_count(d_flows);
+    const Eigen::MatrixXd d_harmonic = copy(call.get<weft::InGrad>(2), items);
+    Eigen::MatrixXd sum = d_harmonic;
+    for (int part = 0; part < 2; ++part) {
+      sum += projections[part](copy(call.get<weft::InGrad>(part), items) - d_harmonic);
+      if (const auto d_source = call.get<weft::InGrad>(3 + part))
+        sum += projections[part].source_transposed(copy(d_source, items, 2 * part));
     }
+    d_flows.array() += sum.reshaped().array().cast<float>();
   }
 
-  Eigen::Map<Eigen::VectorXf> slice(weft::MutableView signal, Index item, int rank = 1) const {
-    return {signal.data() + item * counts[rank], counts[rank]};
-  }
-
-  /// Zeros for a gradient that is absent.
-  Eigen::VectorXd copy(weft::ConstView signal, Index item, int rank = 1) const {
-    if (!signal || counts[rank] == 0) return Eigen::VectorXd::Zero(counts[rank]);
-    return signal.array().segment(item * counts[rank], counts[rank]).cast<double>();
+  /// A column for each item; zeros for a gradient that is absent.
+  Eigen::MatrixXd copy(weft::ConstView signal, Index items, int rank = 1) const {
+    if (!signal || counts[rank] == 0) return Eigen::MatrixXd::Zero(counts[rank], items);
+    return Eigen::MatrixXf::Map(signal.data(), counts[rank], items).cast<double>();
   }
 
   Counts counts{};

@@ -5,38 +5,43 @@
 
 namespace simplicial {
 
-using Eigen::VectorXd;
+using Eigen::MatrixXd;
 using Sparse = Eigen::SparseMatrix<double>;
 
 /// Solves L x = b for b in the image of L = B' B. Conjugate gradients are quick where everything is near everything
 /// else, which is just where a factorisation fills up; on surfaces and road maps it is the other way round.
 struct Projection::Solver {
   static constexpr int trial_iterations = 100;
+  /// Even full factors of this size cost less than the iterations.
+  static constexpr Index always_factorised = 100;
 
   explicit Solver(Sparse incidence) : to_edges(std::move(incidence)), laplacian(to_edges.transpose() * to_edges) {
     weft::Random random(0);
-    const VectorXd trial = VectorXd::NullaryExpr(to_edges.rows(), [&] { return random.normal(); });
-    VectorXd unused;
-    if (iterate(to_edges.transpose() * trial, trial_iterations, 1e-6, unused)) return;
+    const MatrixXd trial = MatrixXd::NullaryExpr(to_edges.rows(), 1, [&] { return random.normal(); });
+    MatrixXd unused;
+    const bool small = laplacian.rows() > 0 && laplacian.rows() <= always_factorised;
+    if (!small && iterate(to_edges.transpose() * trial, trial_iterations, 1e-6, unused)) return;
     // The shift makes the singular matrix definite; `solve` takes its bias out again.
     factors = std::make_unique<Eigen::SimplicialLDLT<Sparse>>();
     factors->setShift(1e-9).compute(laplacian);
   }
 
   /// From zero and without a preconditioner, so that the solution has the least norm.
-  bool iterate(const VectorXd& right, Index limit, double tolerance, VectorXd& solution) const {
-    solution.setZero(right.size());
+  bool iterate(const MatrixXd& right, Index limit, double tolerance, MatrixXd& solution) const {
+    solution.setZero(right.rows(), right.cols());
     if (right.size() == 0) return true;
     Eigen::ConjugateGradient<Sparse, Eigen::Lower | Eigen::Upper, Eigen::IdentityPreconditioner> solver(laplacian);
     solution = solver.setMaxIterations(limit).setTolerance(tolerance).solve(right);
     return solver.info() == Eigen::Success;
   }
 
-  /// `scale` is the norm of what the right side was computed from.
-  VectorXd solve(const VectorXd& right, double scale) const {
-    VectorXd solution = VectorXd::Zero(right.size());
+  /// `origin` is what the right sides were computed from.
+  MatrixXd solve(MatrixXd right, const MatrixXd& origin) const {
     // What is left of a flow that has no such part is rounding, which need not lie in the image.
-    if (right.norm() <= 1e-12 * scale) return solution;
+    for (Index column = 0; column < right.cols(); ++column) {
+      if (right.col(column).squaredNorm() <= 1e-24 * origin.col(column).squaredNorm()) right.col(column).setZero();
+    }
+    MatrixXd solution;
     if (!factors) {
       iterate(right, 20 * trial_iterations, 1e-10, solution);
       return solution;
@@ -68,14 +73,14 @@ Projection::Projection(const Complex& complex, int rank) {
   solver_ = std::make_shared<Solver>(std::move(to_edges));
 }
 
-VectorXd Projection::source(const VectorXd& flow) const {
-  return solver_->solve(solver_->to_edges.transpose() * flow, flow.norm());
+MatrixXd Projection::source(const MatrixXd& flow) const {
+  return solver_->solve(solver_->to_edges.transpose() * flow, flow);
 }
-VectorXd Projection::image(const VectorXd& source) const { return solver_->to_edges * source; }
+MatrixXd Projection::image(const MatrixXd& source) const { return solver_->to_edges * source; }
 
-VectorXd Projection::source_transposed(const VectorXd& signal) const {
+MatrixXd Projection::source_transposed(const MatrixXd& signal) const {
   // Only the part of the signal that lies in the image of L can be a right side.
-  return image(solver_->solve(source(image(signal)), signal.norm()));
+  return image(solver_->solve(source(image(signal)), signal));
 }
 
 weft::Matrix<double> harmonic_basis(const Complex& complex, weft::Matrix<double> cocycles, const weft::Call& call) {

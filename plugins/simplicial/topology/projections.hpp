@@ -8,17 +8,17 @@
 namespace simplicial {
 
 /// Projects flows on the image of B1' (rank 0: gradients of potentials) or of B2 (rank 2: curls of circulations).
-/// Several threads may use it at once.
+/// Each column is one flow or signal. Several threads may use it at once.
 class Projection {
  public:
   Projection(const Complex& complex, int rank);
 
   /// The least-norm signal on vertices or triangles whose image is nearest to the flow.
-  Eigen::VectorXd source(const Eigen::VectorXd& flow) const;
-  Eigen::VectorXd image(const Eigen::VectorXd& source) const;
-  Eigen::VectorXd operator()(const Eigen::VectorXd& flow) const { return image(source(flow)); }
+  Eigen::MatrixXd source(const Eigen::MatrixXd& flow) const;
+  Eigen::MatrixXd image(const Eigen::MatrixXd& source) const;
+  Eigen::MatrixXd operator()(const Eigen::MatrixXd& flow) const { return image(source(flow)); }
   /// The transpose of `source`.
-  Eigen::VectorXd source_transposed(const Eigen::VectorXd& signal) const;
+  Eigen::MatrixXd source_transposed(const Eigen::MatrixXd& signal) const;
 
  private:
   struct Solver;

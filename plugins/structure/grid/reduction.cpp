@@ -10,7 +10,8 @@ namespace {
 
 namespace simd = weft::simd;
 
-constexpr int most_vectors = 6;
+/// Nothing else needs a register, and a long block repays the checks of each neighbour.
+constexpr int most_vectors = 12;
 
 struct Sum {
   static constexpr float neutral = 0;
@@ -54,7 +55,8 @@ Reduction::Reduction(const Grid& grid, Index channels, Kind kind)
 
   std::map<Index, Index> step_by_size;
   for (const auto& [step, slice] : slices) step_by_size[std::ssize(slice)] = step;
-  std::set<std::pair<Index, Index>> listed;
+  std::set<std::pair<Index, Index>> listed{{0, 0}};
+  neighbours_.push_back({});
   for (const auto& [count, step] : step_by_size) {
     for (const auto& [i, j] : slices[step]) {
       if (listed.emplace(i, j).second) neighbours_.push_back({i, j, (i * size_[1] + j) * length_});
@@ -82,44 +84,42 @@ void Reduction::clear(float* workspace) const {
   std::fill_n(workspace, workspace_size(), kind_ == maximum ? Maximum::neutral : Sum::neutral);
 }
 
-template <class Combine>
-void Reduction::combine_across(const float* line, Index first_axis, Index second_axis, float* slices) const {
+template <class Combine, class Block>
+void Reduction::combine_across(const float* line, Index first_axis, Index second_axis, Index tail, float* slice) const {
   const std::size_t rows = size_[0], columns = size_[1];
-  const std::span<const Index> ends = slice_ends_;
-  const Neighbour* const neighbours = neighbours_.data();
-  simd::for_each_block<most_vectors>(length_, [=, stride = stride_]<class Block>(Index at, Index tail) {
-    Block total = Block::filled(Combine::neutral);
-    const Neighbour* next = neighbours;
-    float* slice = slices + at;
-    for (const Index end : ends) {
-      for (; next < neighbours + end; ++next) {
-        // As an unsigned number, a place before the grid is past it.
-        const std::size_t i = first_axis + next->first_axis, j = second_axis + next->second_axis;
-        if (i < rows && j < columns) Combine::into(total, Block::at(line + next->distance + at, tail));
-      }
-      total.store_to(slice, tail);
-      slice += stride;
+  const Index stride = stride_;
+  const Neighbour *const neighbours = neighbours_.data(), *next = neighbours + 1;
+  // Every slice holds the line itself, which comes first.
+  Block total = Block::at(line, tail);
+  for (const Index end : std::span(slice_ends_)) {
+    for (; next < neighbours + end; ++next) {
+      // As an unsigned number, a place before the grid is past it.
+      const std::size_t i = first_axis + next->first_axis, j = second_axis + next->second_axis;
+      if (i < rows && j < columns) Combine::into(total, Block::at(line + next->distance, tail));
     }
-  });
+    total.store_to(slice, tail);
+    slice += stride;
+  }
+}
+
+template <class Combine, class Block>
+void Reduction::combine_along(const float* slices, Index tail, float* result) const {
+  // The workspace ends in a spare slice, so whole vectors can be read.
+  Block total = Block::at(slices + shifts_[0]);
+  for (const Index shift : std::span(shifts_).subspan(1)) Combine::into(total, Block::at(slices + shift));
+  total.store_to(result, tail);
 }
 
 template <class Combine>
-[[gnu::always_inline]] inline void Reduction::combine_along(const float* slices, Index length, float* result) const {
-  simd::for_each_block<most_vectors>(length, [=, shifts = std::span(shifts_)]<class Block>(Index at, Index tail) {
-    // The workspace ends in a spare slice, so whole vectors can be read.
-    Block total = Block::at(slices + shifts[0] + at);
-    for (const Index shift : shifts.subspan(1)) Combine::into(total, Block::at(slices + shift + at));
-    total.store_to(result + at, tail);
-  });
-}
-
-template <class Combine>
-void Reduction::finish_line(Index line, const float* slices, float* spare, float* result) const {
+void Reduction::pick_centres(Index line, const float* slices, float* spare, float* result) const {
+  const auto combine = [&](Index first, Index length, float* to) {
+    simd::for_each_block(length, [&]<class Block>(Index at, Index tail) {
+      combine_along<Combine, Block>(slices + first + at, tail, to + at);
+    });
+  };
   const Index first = first_centres_[line], end = first_centres_[line + 1];
-  const bool every_cell = end - first == size_[2];
-  const bool whole_line = every_cell || whole_vectors(length_) < (end - first) * whole_vectors(channels_);
-  if (whole_line) combine_along<Combine>(slices, length_, every_cell ? result + first * channels_ : spare);
-  if (every_cell) return;
+  const bool whole_line = whole_vectors(length_) < (end - first) * whole_vectors(channels_);
+  if (whole_line) combine(0, length_, spare);
   for (Index centre = first; centre < end; ++centre) {
     const Index at = (centres_[centre] - line * size_[2]) * channels_;
     float* to = result + centre * channels_;
@@ -128,28 +128,48 @@ void Reduction::finish_line(Index line, const float* slices, float* spare, float
         simd::store(to + channel, simd::load(spare + at + channel), count);
       });
     } else {
-      combine_along<Combine>(slices + at, channels_, to);
+      combine(at, channels_, to);
     }
   }
 }
 
 template <class Combine>
-void Reduction::run_with(const float* cells, float* result, Index begin, Index end, float* workspace) const {
+[[gnu::flatten]] void Reduction::run_with(const float* cells, float* result, Index begin, Index end,
+                                          float* workspace) const {
   const Index per_line = stride_ * std::ssize(slice_ends_);
   float* const slices = workspace + margin_;
   Index first_axis = begin / size_[1], second_axis = begin % size_[1];
   for (Index line = begin; line < end;) {
-    std::array<Index, 4> waiting;
+    struct Line {
+      Index number, first_axis, second_axis;
+      float* slices;
+      /// Where its results go if each of its cells is a centre.
+      float* result;
+    };
+    std::array<Line, 4> lines;
     Index count = 0;
     for (; line < end && count < group_; ++line) {
-      if (first_centres_[line] < first_centres_[line + 1]) {
-        combine_across<Combine>(cells + line * length_, first_axis, second_axis, slices + count * per_line);
-        waiting[count++] = line;
+      if (const Index centres = first_centres_[line + 1] - first_centres_[line]; centres > 0) {
+        lines[count] = {line, first_axis, second_axis, slices + count * per_line,
+                        centres == size_[2] ? result + first_centres_[line] * channels_ : nullptr};
+        ++count;
       }
       if (++second_axis == size_[1]) second_axis = 0, ++first_axis;
     }
-    for (Index one = 0; one < count; ++one) {
-      finish_line<Combine>(waiting[one], slices + one * per_line, workspace + group_ * per_line, result);
+    const std::span group = std::span(lines).first(count);
+    simd::for_each_block<most_vectors>(length_, [&]<class Block>(Index at, Index tail) {
+      for (const Line& one : group) {
+        combine_across<Combine, Block>(cells + one.number * length_ + at, one.first_axis, one.second_axis, tail,
+                                       one.slices + at);
+      }
+    });
+    simd::for_each_block<most_vectors>(length_, [&]<class Block>(Index at, Index tail) {
+      for (const Line& one : group) {
+        if (one.result != nullptr) combine_along<Combine, Block>(one.slices + at, tail, one.result + at);
+      }
+    });
+    for (const Line& one : group) {
+      if (one.result == nullptr) pick_centres<Combine>(one.number, one.slices, workspace + group_ * per_line, result);
     }
   }
 }

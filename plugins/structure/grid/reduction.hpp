@@ -34,12 +34,12 @@ class Reduction {
 
   template <class Combine>
   void run_with(const float* cells, float* result, Index begin, Index end, float* workspace) const;
+  template <class Combine, class Block>
+  void combine_across(const float* line, Index first_axis, Index second_axis, Index tail, float* slice) const;
+  template <class Combine, class Block>
+  void combine_along(const float* slices, Index tail, float* result) const;
   template <class Combine>
-  void combine_across(const float* line, Index first_axis, Index second_axis, float* slices) const;
-  template <class Combine>
-  void combine_along(const float* slices, Index length, float* result) const;
-  template <class Combine>
-  void finish_line(Index line, const float* slices, float* spare, float* result) const;
+  void pick_centres(Index line, const float* slices, float* spare, float* result) const;
 
   Kind kind_;
   Cell size_;

@@ -11,10 +11,32 @@ namespace weft::simd {
 using Tile = Eigen::internal::PacketBlock<Packet, width>;
 #pragma GCC diagnostic pop
 
+/// A vector of each of three planes to three vectors of pixels. As 3 shares no factor with the width, each plane's
+/// values go to different lanes, so one shuffle a plane is enough. Compilers take three.
+template <int... lane>
+void interleave_three(const float* from, Index plane_stride, float* to, std::integer_sequence<int, lane...>) {
+  constexpr int a_third = width % 3 == 1 ? (2 * width + 1) / 3 : (width + 1) / 3;  // modulo the width
+  const Lanes x = load(from), y = load(from + plane_stride), z = load(from + 2 * plane_stride);
+  const Lanes red = __builtin_shufflevector(x, x, lane * a_third % width...);
+  const Lanes green = __builtin_shufflevector(y, y, (lane + width - 1) * a_third % width...);
+  const Lanes blue = __builtin_shufflevector(z, z, (lane + width - 2) * a_third % width...);
+  const auto store_pixels = [&]<int first>() {
+    const Lanes two = __builtin_shufflevector(red, green, (lane + ((first + lane) % 3 == 1 ? width : 0))...);
+    store(to + first, __builtin_shufflevector(two, blue, (lane + ((first + lane) % 3 == 2 ? width : 0))...));
+  };
+  store_pixels.template operator()<0>();
+  store_pixels.template operator()<width>();
+  store_pixels.template operator()<2 * width>();
+}
+
 /// Colour planes to pixels. With the count known, compilers turn this into a few shuffles.
 template <int planes>
 void interleave(const float* __restrict from, Index plane_stride, Index length, float* __restrict to) {
-  for (Index at = 0; at < length; ++at) {
+  Index at = 0;
+  for (; planes == 3 && at + width <= length; at += width) {
+    interleave_three(from + at, plane_stride, to + 3 * at, std::make_integer_sequence<int, width>());
+  }
+  for (; at < length; ++at) {
     for (int plane = 0; plane < planes; ++plane) to[at * planes + plane] = from[plane * plane_stride + at];
   }
 }
