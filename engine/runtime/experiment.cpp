@@ -3,6 +3,8 @@
 #include <weft/support/disk_full.hpp>
 #include <weft/support/file.hpp>
 
+#include <cmath>
+
 #include "engine/picture/diagram.hpp"
 #include "engine/runtime/weights_file.hpp"
 #include "engine/runtime/writers.hpp"
@@ -105,7 +107,12 @@ void Experiment::run_stage(int number, const std::filesystem::path& folder, Obse
   Program program(std::move(plans.once), workers_);
   program.run();
   for (std::size_t index = 0; index < stage.metrics.size(); ++index) {
-    set_metric(outcome, stage.metrics[index].name, scalar_of(program.output(index)));
+    const std::string& name = stage.metrics[index].name;
+    const double value = scalar_of(program.output(index));
+    set_metric(outcome, name, value);
+    if (std::isfinite(value)) continue;
+    model_->environment.notices.add(
+        {true, "", text("the metric \"", name, "\" is not finite; check what it is computed from")});
   }
   run_writers(*model_, program, folder, outcome);
 }

@@ -125,3 +125,11 @@ TEST_CASE("a writer cannot leave the run's folder or replace another file") {
   CHECK_THAT(writing("history.csv").error, Says("cannot write"));
   CHECK_THAT(writing("sub/../../t.csv").error, Says("cannot write"));
 }
+
+TEST_CASE("a metric that is not finite gets a warning") {
+  const Ran ran = run(pipeline_of(R"("x": {"type": "core.constant", "values": 1e30, "shape": []},
+                                     "square": {"type": "core.multiply", "in": ["x", "x"]})",
+                                  R"({"evaluate": ["x", "square"]})"));
+  REQUIRE(ran.outcome.notices.size() == 1);
+  CHECK_THAT(ran.outcome.notices[0].message, Says("\"square\" is not finite"));
+}

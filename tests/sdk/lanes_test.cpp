@@ -1,4 +1,4 @@
-#include <weft/lanes.hpp>
+#include <weft/activations.hpp>
 
 #include <numeric>
 
@@ -6,13 +6,16 @@
 
 namespace simd = weft::simd;
 
-TEST_CASE("The vector exp and tanh are within 6e-7 of the true value") {
+TEST_CASE("The vector exp, tanh and softplus are within 6e-7 of the true value") {
   double worst = 0;
   for (int step = -8700; step <= 8800; ++step) {
     const float x = 0.01F * static_cast<float>(step), small = x / 8.5F;
     worst = std::max(worst, std::abs(simd::exp(simd::broadcast(x))[0] / std::exp(double{x}) - 1));
     const float bent = simd::tanh(simd::broadcast(small))[0];
     if (step != 0) worst = std::max(worst, std::abs(bent / std::tanh(double{small}) - 1));
+    worst = std::max(worst, std::abs(weft::activation::Softplus::value(simd::broadcast(small))[0] /
+                                         std::log1p(std::exp(double{small})) -
+                                     1));
     if (std::abs(bent) > 1 || simd::tanh(simd::broadcast(-small))[0] != -bent) FAIL("tanh of " << small);
   }
   CHECK(worst < 6e-7);

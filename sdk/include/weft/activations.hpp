@@ -53,7 +53,12 @@ struct Elu {
 
 struct Softplus {
   static constexpr bool slope_from_output = false;
-  static Lanes value(Lanes x) { return Relu::value(x) + simd::log1p(simd::exp(-simd::abs(x))); }
+  static Lanes value(Lanes x) {
+    // log(1 + e) = 2 atanh(s), whose series is short because s is at most 1/3.
+    const Lanes e = simd::exp(-simd::abs(x)), s = e / (2.0F + e), z = s * s;
+    const Lanes high = 2.0F / 7 + z * (2.0F / 9) + z * z * (2.0F / 11 + z * (2.0F / 13));
+    return Relu::value(x) + s * (2.0F + z * (2.0F / 3 + z * (2.0F / 5 + z * high)));
+  }
   static Lanes slope(Lanes x, Lanes) { return Sigmoid::value(x); }
 };
 

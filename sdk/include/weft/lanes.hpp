@@ -35,7 +35,7 @@ inline IntLanes lane_numbers() {
 }
 
 /// The first `count` lanes, at most `width`; the others are 0.
-inline Lanes load(const float* from, Index count) {
+[[gnu::always_inline]] inline Lanes load(const float* from, Index count) {
   if (count == width) return load(from);
 #ifdef EIGEN_VECTORIZE_AVX512
   return lanes(Eigen::internal::ploadu<Packet>(from, static_cast<std::uint16_t>((1U << count) - 1)));
@@ -48,22 +48,26 @@ inline Lanes load(const float* from, Index count) {
 #endif
 }
 
-inline void store(float* to, Lanes x, Index count) {
+[[gnu::always_inline]] inline void store(float* to, Lanes x, Index count) {
   if (count == width) return store(to, x);
 #ifdef EIGEN_VECTORIZE_AVX512
   Eigen::internal::pstoreu(to, packet(x), static_cast<std::uint16_t>((1U << count) - 1));
 #else
-  // AVX2's masked store is microcoded on AMD processors, and slower than these few fixed pieces.
+  // AVX2's masked store is microcoded on AMD processors, and slower than two pieces that overlap.
   const auto floats = std::bit_cast<std::array<float, width> >(x);
 #pragma GCC unroll 4
   for (Index piece = width / 2; piece > 0; piece /= 2) {
-    const Index done = count & ~(2 * piece - 1) & (width - 1);
-    if ((count & piece) != 0) std::memcpy(to + done, floats.data() + done, piece * sizeof(float));
+    if (count < piece) continue;
+    std::memcpy(to, floats.data(), piece * sizeof(float));
+    std::memcpy(to + count - piece, floats.data() + count - piece, piece * sizeof(float));
+    return;
   }
 #endif
 }
 
-inline void add_to(float* to, Lanes x, Index count = width) { store(to, load(to, count) + x, count); }
+[[gnu::always_inline]] inline void add_to(float* to, Lanes x, Index count = width) {
+  store(to, load(to, count) + x, count);
+}
 
 /// Calls `body(offset, count)` over [0, size). All but the last call get `width` as a compile-time constant.
 template <class Body>
@@ -91,13 +95,6 @@ inline std::uint32_t bits_of(IntLanes holds) {
 inline float sum(Lanes x) { return Eigen::internal::predux(packet(x)); }
 [[gnu::flatten, gnu::always_inline]] inline Lanes sqrt(Lanes x) { return lanes(Eigen::internal::psqrt(packet(x))); }
 [[gnu::flatten, gnu::always_inline]] inline Lanes log(Lanes x) { return lanes(Eigen::internal::plog(packet(x))); }
-#if EIGEN_VERSION_AT_LEAST(3, 4, 90)
-[[gnu::flatten, gnu::always_inline]] inline Lanes log1p(Lanes x) { return lanes(Eigen::internal::plog1p(packet(x))); }
-#else
-[[gnu::flatten, gnu::always_inline]] inline Lanes log1p(Lanes x) {
-  return lanes(Eigen::internal::generic_plog1p(packet(x)));
-}
-#endif
 
 /// NaN passes through.
 inline Lanes clamp(Lanes x, float low, float high) { return min(broadcast(high), max(broadcast(low), x)); }
