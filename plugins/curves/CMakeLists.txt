@@ -13,3 +13,5 @@ file(GLOB node_sources CONFIGURE_DEPENDS layers/*.cpp targets/*.cpp design/*.cpp
   surfaces/*.cpp export/*.cpp)
 weft_add_plugin(curves ${node_sources})
 target_link_libraries(curves_plugin PRIVATE curves_geometry)
+# Alone, the hottest loops do not share the compiler's inlining budget with other files.
+set_source_files_properties(layers/min_max.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

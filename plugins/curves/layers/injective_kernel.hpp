@@ -11,7 +11,7 @@ namespace curves {
 template <class Function>
 struct Fixed {
   Lanes value(Lanes z) const { return function.value(z); }
-  Lanes backward(Lanes z, Lanes d_value) const { return d_value * function.slope(z, function.value(z)); }
+  Lanes backward(Lanes z, Lanes, Lanes d_value) const { return d_value * function.slope(z, function.value(z)); }
   /// The slope from the output alone saves evaluating the function again.
   Lanes slope_at_output(Lanes result) const
     requires Function::slope_from_output
@@ -26,7 +26,7 @@ struct Fixed {
 /// A leaky ReLU that gathers the gradient of its lower slope.
 struct Prelu {
   Lanes value(Lanes z) const { return function.value(z); }
-  Lanes backward(Lanes z, Lanes d_value) {
+  Lanes backward(Lanes z, Lanes, Lanes d_value) {
     d_slope += d_value * simd::min(z, Lanes{});
     return d_value * function.slope(z, z);
   }
@@ -85,7 +85,7 @@ template <int dimensions, bool skip, class Activation>
       if (!skip) return d_y * activation.slope_at_output(y);
     }
     if (skip) d_y *= 0.5F;
-    const Lanes d_z = activation.backward(z, d_y);
+    const Lanes d_z = activation.backward(z, skip ? 2.0F * y - affine.numbers[Layout::skip] * z : y, d_y);
     sums[Layout::skip] += d_y * z;
     return skip ? d_z + affine.numbers[Layout::skip] * d_y : d_z;
   };

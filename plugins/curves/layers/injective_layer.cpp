@@ -93,7 +93,7 @@ struct InjectiveLayer {
     shapes.prepared("table", {skip_place() + 2 + (is_min_max() ? 2 * groups * lines : 0)});
     const double each = is_min_max() ? (is_smooth() ? 0.15 : 0.04) * static_cast<double>(groups * lines) : 0.15;
     shapes.cost(each * static_cast<double>(shapes.input(0).size()));
-    shapes.grain(is_min_max() ? 128 : 1024);
+    shapes.grain(128);
     const char* risk = plain                            ? "plain matrices"
                        : kind == Activation::prelu_free ? "free PReLU slopes"
                        : is_min_max() && squared        ? "squared min-max slopes"

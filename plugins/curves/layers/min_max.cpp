@@ -1,20 +1,14 @@
 #include "layers/min_max.hpp"
 
+#include <weft/support/blocks.hpp>
+
 #include <numbers>
 
 #include "layers/power_of_two.hpp"
 
 namespace curves {
-namespace {
 
 using simd::IntLanes;
-
-/// 2^x for x <= 0. The floor keeps products of two shares from becoming denormal.
-Lanes fraction_of_two(Lanes x) {
-  return power_of_two(simd::lanes(Eigen::internal::pmax(simd::packet(x), simd::packet(simd::broadcast(-60)))));
-}
-
-}  // namespace
 
 MinMax::MinMax(const float* table, Index groups, Index lines, bool smooth, bool learning, weft::Scratch scratch)
     : slopes_(table),
@@ -23,16 +17,16 @@ MinMax::MinMax(const float* table, Index groups, Index lines, bool smooth, bool 
       lines_(lines),
       beta_(table[2 * groups * lines]),
       smooth_(smooth),
-      shares_(scratch.take<Lanes>(3 * groups * lines + 2 * groups)),
+      shares_(scratch.take<Lanes>(3 * groups * lines + groups)),
       group_shares_(shares_ + groups * lines),
-      group_peaks_(group_shares_ + groups),
-      d_slopes_(group_peaks_ + groups),
+      d_slopes_(group_shares_ + groups),
       d_offsets_(d_slopes_ + groups * lines) {
   if (learning) std::fill_n(d_slopes_, 2 * groups * lines, Lanes{});
 }
 
-Lanes MinMax::hard_value(Lanes x, IntLanes& winner) const {
+IntLanes MinMax::deciding_line(Lanes x) const {
   Lanes lowest{};
+  IntLanes winner{};
   for (Index group = 0; group < groups_; ++group) {
     const auto first = static_cast<std::int32_t>(group * lines_);
     Lanes highest = slopes_[first] * x + offsets_[first];
@@ -45,54 +39,62 @@ Lanes MinMax::hard_value(Lanes x, IntLanes& winner) const {
     winner = group == 0 ? best : highest < lowest ? best : winner;
     lowest = group == 0 ? highest : simd::min(highest, lowest);
   }
-  return lowest;
+  return winner;
 }
 
-// With S the sum of exp(beta line) over a group, the result is -ln(sum of 1 / S) / beta: one logarithm in all.
-Lanes MinMax::smooth_value(Lanes x) const {
+template <class Body>
+void MinMax::fold_lines(float start, const Body& body) const {
+  const std::span<Lanes> by_group(group_shares_, groups_);
+  simd::for_each_block<6>(lines_ * simd::width, [=, lines = lines_]<class Block>(Index offset, Index) {
+    for (Index first = offset / simd::width; Lanes & folded : by_group) {
+      Lanes known = offset == 0 ? simd::broadcast(start) : folded;
+      Block::each([&](int line) { known = body(known, first + line); });
+      folded = known;
+      first += lines;
+    }
+  });
+}
+
+// With S the sum of exp(beta (line - guess)) over a group, the result is guess - ln(sum of 1 / S) / beta.
+[[gnu::flatten]] Lanes MinMax::share_out(Lanes x, Lanes guess) const {
   const float sharpness = beta_ * std::numbers::log2e_v<float>;
-  const Index groups = groups_, lines = lines_;
   const float *const slopes = slopes_, *const offsets = offsets_;
-  Lanes *const shares = shares_, *const group_shares = group_shares_, *const peaks = group_peaks_;
-  // The groups are the inner loops: they do not wait for each other, as the lines of one group would.
-  for (Index group = 0; group < groups; ++group) peaks[group] = slopes[group * lines] * x + offsets[group * lines];
-  for (Index line = 1; line < lines; ++line) {
-    for (Index group = 0, at = line; group < groups; ++group, at += lines) {
-      peaks[group] = simd::max(slopes[at] * x + offsets[at], peaks[group]);
-    }
+  Lanes* const shares = shares_;
+  // A line or group beyond these bounds counts for nothing either way. As a pass of its own, this leaves the next one
+  // short enough for the processor to overlap many of its rounds.
+#pragma GCC unroll 4
+  for (Index line = 0, count = groups_ * lines_; line < count; ++line) {
+    shares[line] = simd::clamp(sharpness * (slopes[line] * x + offsets[line] - guess), -40, 40);
   }
-  Lanes lowest = peaks[0];
-  for (Index group = 1; group < groups; ++group) lowest = simd::min(lowest, peaks[group]);
-  for (Index line = 0; line < lines; ++line) {
-    for (Index group = 0, at = line; group < groups; ++group, at += lines) {
-      const Lanes share = shares[at] = fraction_of_two(sharpness * (slopes[at] * x + offsets[at] - peaks[group]));
-      group_shares[group] = line == 0 ? share : group_shares[group] + share;
-    }
-  }
+  fold_lines(0, [=](Lanes sum, Index line) { return sum + (shares[line] = power_of_two(shares[line])); });
+  const std::span<Lanes> weights(group_shares_, groups_);
   Lanes total{};
-  for (Index group = 0; group < groups; ++group) {
-    const Lanes inverse = 1.0F / group_shares[group];
-    const Lanes weight = fraction_of_two(sharpness * (lowest - peaks[group])) * inverse;
-    total += weight;
-    group_shares[group] = weight * inverse;
-  }
+  for (Lanes& weight : weights) total += weight = 1.0F / weight;
   const Lanes inverse = 1.0F / total;
-  for (Index group = 0; group < groups; ++group) group_shares[group] *= inverse;
-  return lowest - simd::log(total) / beta_;
+  for (Lanes& weight : weights) weight *= weight * inverse;
+  return total;
 }
 
-Lanes MinMax::value(Lanes x) const {
-  IntLanes winner{};
-  return smooth_ ? smooth_value(x) : hard_value(x, winner);
+[[gnu::flatten]] Lanes MinMax::value(Lanes x) const {
+  fold_lines(-INFINITY, [=, slopes = slopes_, offsets = offsets_](Lanes peak, Index line) {
+    return simd::max(peak, slopes[line] * x + offsets[line]);
+  });
+  Lanes lowest = group_shares_[0];
+  for (const Lanes peak : std::span(group_shares_, groups_)) lowest = simd::min(lowest, peak);
+  return smooth_ ? lowest - simd::log(share_out(x, lowest)) / beta_ : lowest;
 }
 
-Lanes MinMax::backward(Lanes x, Lanes d_value) {
-  IntLanes winner{};
-  const Lanes result = smooth_ ? smooth_value(x) : hard_value(x, winner);
+Lanes MinMax::backward(Lanes x, Lanes result, Lanes d_value) {
+  if (smooth_) {
+    // The total is so near 1 that this is its logarithm.
+    const Lanes total = share_out(x, result);
+    weighted_values_ += d_value * (result - 2.0F * (total - 1.0F) / (beta_ * (total + 1.0F)));
+  }
   const Index groups = groups_, lines = lines_;
   const float* const slopes = slopes_;
   Lanes *const shares = shares_, *const d_slopes = d_slopes_, *const d_offsets = d_offsets_;
   if (!smooth_) {
+    const IntLanes winner = deciding_line(x);
     for (std::int32_t line = 0; line < groups * lines; ++line)
       shares[line] = winner == line ? simd::broadcast(1) : Lanes{};
   }
@@ -109,7 +111,6 @@ Lanes MinMax::backward(Lanes x, Lanes d_value) {
     }
     d_x += d_group * slope;
   }
-  weighted_values_ += d_value * result;
   return d_x;
 }
 

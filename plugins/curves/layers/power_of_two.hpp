@@ -12,9 +12,9 @@ inline weft::simd::Lanes power_of_two(weft::simd::Lanes x) {
   constexpr float shifter = 0x1.8p23F + 127;
   const Lanes shifted = x + shifter;
   const Lanes rest = x - (shifted - shifter);
-  const Lanes series =
-      1.0F +
-      rest * (0.69314697F + rest * (0.24022242F + rest * (0.05550733F + rest * (0.00967151F + rest * 0.00132647F))));
+  const Lanes square = rest * rest;
+  const Lanes series = 1.0F + rest * 0.69314697F +
+                       square * (0.24022242F + rest * 0.05550733F + square * (0.00967151F + rest * 0.00132647F));
   return series * std::bit_cast<Lanes>(std::bit_cast<Bits>(shifted) << 23);
 }
 

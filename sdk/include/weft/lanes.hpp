@@ -48,20 +48,23 @@ inline IntLanes lane_numbers() {
 #endif
 }
 
+/// Two pieces that overlap. AVX2's masked store is microcoded on AMD processors, and slower.
+template <Index piece>
+[[gnu::always_inline]] inline void store_in_pieces(float* to, const std::array<float, width>& floats, Index count) {
+  if (count >= piece) {
+    std::memcpy(to, floats.data(), piece * sizeof(float));
+    std::memcpy(to + count - piece, floats.data() + count - piece, piece * sizeof(float));
+  } else if constexpr (piece > 1) {
+    store_in_pieces<piece / 2>(to, floats, count);
+  }
+}
+
 [[gnu::always_inline]] inline void store(float* to, Lanes x, Index count) {
   if (count == width) return store(to, x);
 #ifdef EIGEN_VECTORIZE_AVX512
   Eigen::internal::pstoreu(to, packet(x), static_cast<std::uint16_t>((1U << count) - 1));
 #else
-  // AVX2's masked store is microcoded on AMD processors, and slower than two pieces that overlap.
-  const auto floats = std::bit_cast<std::array<float, width> >(x);
-#pragma GCC unroll 4
-  for (Index piece = width / 2; piece > 0; piece /= 2) {
-    if (count < piece) continue;
-    std::memcpy(to, floats.data(), piece * sizeof(float));
-    std::memcpy(to + count - piece, floats.data() + count - piece, piece * sizeof(float));
-    return;
-  }
+  store_in_pieces<width / 2>(to, std::bit_cast<std::array<float, width> >(x), count);
 #endif
 }
 
@@ -96,8 +99,11 @@ inline float sum(Lanes x) { return Eigen::internal::predux(packet(x)); }
 [[gnu::flatten, gnu::always_inline]] inline Lanes sqrt(Lanes x) { return lanes(Eigen::internal::psqrt(packet(x))); }
 [[gnu::flatten, gnu::always_inline]] inline Lanes log(Lanes x) { return lanes(Eigen::internal::plog(packet(x))); }
 
-/// NaN passes through.
-inline Lanes clamp(Lanes x, float low, float high) { return min(broadcast(high), max(broadcast(low), x)); }
+/// NaN passes through. With constant bounds, GCC would make `min` and `max` a comparison and a blend each.
+inline Lanes clamp(Lanes x, float low, float high) {
+  return lanes(
+      Eigen::internal::pmin(Eigen::internal::pmax(packet(x), packet(broadcast(low))), packet(broadcast(high))));
+}
 
 // These two are in the innermost loops, where Eigen 3.4's take up to twice as long. Their coefficients are minimax
 // fits, and both are within 6e-7 of the true value, relatively.
