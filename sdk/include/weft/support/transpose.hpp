@@ -15,18 +15,25 @@ using Tile = Eigen::internal::PacketBlock<Packet, width>;
 /// values go to different lanes, so one shuffle a plane is enough. Compilers take three.
 template <int... lane>
 void interleave_three(const float* from, Index plane_stride, float* to, std::integer_sequence<int, lane...>) {
-  constexpr int a_third = width % 3 == 1 ? (2 * width + 1) / 3 : (width + 1) / 3;  // modulo the width
-  const Lanes x = load(from), y = load(from + plane_stride), z = load(from + 2 * plane_stride);
-  const Lanes red = __builtin_shufflevector(x, x, lane * a_third % width...);
-  const Lanes green = __builtin_shufflevector(y, y, (lane + width - 1) * a_third % width...);
-  const Lanes blue = __builtin_shufflevector(z, z, (lane + width - 2) * a_third % width...);
-  const auto store_pixels = [&]<int first>() {
-    const Lanes two = __builtin_shufflevector(red, green, (lane + ((first + lane) % 3 == 1 ? width : 0))...);
-    store(to + first, __builtin_shufflevector(two, blue, (lane + ((first + lane) % 3 == 2 ? width : 0))...));
+  // AVX2 shuffles quickly only within each half of a vector.
+  constexpr int part = width == 8 ? 4 : width;
+  constexpr int a_third = (2 * part + 1) / 3;  // modulo `part`
+  const auto spread = [=]<int plane>() {
+    const Lanes x = load(from + plane * plane_stride);
+    return __builtin_shufflevector(x, x, (lane / part * part + (lane + part - plane) * a_third % part)...);
   };
-  store_pixels.template operator()<0>();
-  store_pixels.template operator()<width>();
-  store_pixels.template operator()<2 * width>();
+  const Lanes red = spread.template operator()<0>(), green = spread.template operator()<1>(),
+              blue = spread.template operator()<2>();
+  const auto pixels = [&]<int first>() {
+    const Lanes two = __builtin_shufflevector(red, green, (lane + ((first + lane % part) % 3 == 1 ? width : 0))...);
+    return __builtin_shufflevector(two, blue, (lane + ((first + lane % part) % 3 == 2 ? width : 0))...);
+  };
+  const Lanes a = pixels.template operator()<0>(), b = pixels.template operator()<part>(),
+              c = pixels.template operator()<2 * part>();
+  store(to, __builtin_shufflevector(a, b, (lane < part ? lane : width + lane - part)...));
+  store(to + width, part == width ? b : __builtin_shufflevector(c, a, (lane < part ? lane : width + lane)...));
+  store(to + 2 * width,
+        part == width ? c : __builtin_shufflevector(b, c, (lane < part ? lane + part : width + lane)...));
 }
 
 /// Colour planes to pixels. With the count known, compilers turn this into a few shuffles.
