@@ -67,6 +67,8 @@ Reduction::Reduction(const Grid& grid, Index channels, Kind kind)
     const Index number = std::ranges::find(slice_ends_, std::ssize(slice)) - slice_ends_.begin();
     shifts_.push_back(number * stride_ + step * channels);
   }
+  // Slices are read in the order in which they were written.
+  std::ranges::sort(shifts_);
   group_ = std::clamp<Index>(2048 / (stride_ * std::ssize(slice_ends_)), 1, 4);
 
   for (Index line = 0; line <= lines(); ++line) {
