@@ -60,7 +60,7 @@ Training::Training(Model& model, StagePlans plans, int number)
     columns.push_back(stage_.validation_split + "/" + columns[index]);
   }
   row_.resize(columns.size());
-  state.history.stage = number;
+  state.history.stage = number + 1;
   state.history.epochs.reserve(std::min<std::size_t>(stage_.epochs, most_history_rows + 1));
   state.history.values.reserve(state.history.epochs.capacity() * columns.size());
   if (!stage_.keep_best.empty()) best_.emplace(model.stored_tensors());

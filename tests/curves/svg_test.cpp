@@ -29,6 +29,8 @@ TEST_CASE("SVG shapes and path spellings enclose the right area") {
       {"<polygon points='0,0 4,0 0,3'/>", 6},
       {"<path d='M0 0h1.5.5v1e-3H0z'/>", 2e-3},
       {"<path d='M0 0a1 1 0 011 1H0z'/>", pi / 4},
+      {"<rect width='2' height='3' visibility='inherit'/>", 6},
+      {"<switch><foreignObject requiredExtensions='a'/><rect width='2' height='3'/><circle r='9'/></switch>", 6},
       {"<path d='M0 0a.1.1 0 0 0 2 0z'/>", pi / 2},
       {"<path d='M0 0Q1 2 2 0z'/>", 4.0 / 3},
       {"<path d='M0 0C0 1 1 1 1 0S0 0 0 0'/>", 0.6 + 0.3},

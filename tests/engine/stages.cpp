@@ -133,3 +133,8 @@ TEST_CASE("a metric that is not finite gets a warning") {
   REQUIRE(ran.outcome.notices.size() == 1);
   CHECK_THAT(ran.outcome.notices[0].message, Says("\"square\" is not finite"));
 }
+
+TEST_CASE("histories count stages from 1 as messages do") {
+  const Ran ran = run(pipeline_of(pair_of_weights, R"({"evaluate": ["mse"]}, )" + one_step));
+  CHECK(ran.outcome.histories.at(0).stage == 2);
+}

@@ -77,6 +77,7 @@ TEST_CASE("Faults in the files of a graph are refused with their line") {
   CHECK_THROWS_WITH(read("labels.csv", "id,label\n0,cat\n1,Cat\n"), Says("differ only in letter case"));
   CHECK_THROWS_WITH(read("features.txt", "1\n"), Says("1 lines of features, but 2 nodes"));
   CHECK_THROWS_WITH(read("features.txt", "1\n99999999999\n"), Says("features.txt:2:"));
+  CHECK_THROWS_WITH(read("edges.txt", "source target\n"), Says("edges.txt: there are no links"));
   CHECK_THROWS_WITH(read("edges.csv", "0,1\n"), Says("keep one of them"));
 }
 

@@ -65,7 +65,7 @@ TEST_CASE("every example in the docs runs") {
   std::vector<fs::path> pages{fs::directory_iterator(source_path("docs")), {}};
   pages.push_back(source_path("README.md"));
   for (const fs::path& page : pages) {
-    if (page.extension() != ".md" || !fs::exists(page)) continue;
+    if (page.extension() != ".md") continue;
     const Finished finished = run_page(contents(page));
     INFO(page << '\n' << finished.err.substr(finished.err.size() - std::min<std::size_t>(finished.err.size(), 1500)));
     CHECK(finished.status == 0);

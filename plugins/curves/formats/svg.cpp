@@ -21,7 +21,7 @@ constexpr std::size_t element_limit = 200'000;
 
 std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
-/// From the style attribute, which wins, or else the attribute of that name.
+/// From the style attribute, which wins, or else the attribute of that name. Empty if it is inherited.
 std::string_view property(Element element, const char* name) {
   std::string_view value = element.attribute(name).value();
   for (std::string_view style = element.attribute("style").value(); !style.empty();) {
@@ -29,7 +29,14 @@ std::string_view property(Element element, const char* name) {
     style.remove_prefix(std::min(rule.size() + 1, style.size()));
     if (weft::trimmed(rule.substr(0, rule.find(':'))) == name) value = rule.substr(rule.find(':') + 1);
   }
-  return weft::trimmed(value);
+  return weft::trimmed(value) == "inherit" ? "" : weft::trimmed(value);
+}
+
+/// A <switch> draws only the first child that asks for no extension or language.
+bool is_choosable(Element child) {
+  const std::string_view kind = local_name(child.name());
+  return child.type() == pugi::node_element && kind != "title" && kind != "desc" && kind != "metadata" &&
+         !child.attribute("requiredExtensions") && !child.attribute("systemLanguage");
 }
 
 /// What an element inherits.
@@ -196,6 +203,7 @@ class Drawing {
     } else if (kind != "g" && kind != "a" && kind != "switch") {
       return draw_shape(element, context);
     }
+    if (kind == "switch") return visit(element.find_child(is_choosable), {}, context);
     for (const Element child : element.children()) visit(child, {}, context);
   }
 

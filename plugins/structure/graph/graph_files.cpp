@@ -83,8 +83,8 @@ bool fits_float(double value) { return std::abs(value) <= std::numeric_limits<fl
 
 EdgeList parse_edge_list(std::string bytes, const std::string& name, Names& nodes) {
   const weft::Table table = table_with(std::move(bytes), name, {source_names, target_names, {"weight"}});
-  if (table.rows() == 0 && nodes.size() == 0) throw InputError(name, ": there are no links");
-  if (table.rows() > 0 && table.columns() < 2) throw InputError(table.where(0), "a link needs two nodes");
+  if (table.rows() == 0) throw InputError(name, ": there are no links");
+  if (table.columns() < 2) throw InputError(table.where(0), "a link needs two nodes");
   const bool by_position = table.columns() <= 2 && !(table.find(source_names) && table.find(target_names));
   const std::array columns{by_position ? 0 : table.column(source_names, 0),
                            by_position ? 1 : table.column(target_names, 1)};

@@ -108,6 +108,12 @@ class Survey {
       header = header_above(layout.first_row);
       // Only a row of units may stand between the header and the data. Anything else is data, to be judged as such.
       if (header && !(*header + 2 == layout.first_row && is_units(rows_[*header + 1]))) layout.first_row = *header + 1;
+      // Dashes alone say that the columns have no units.
+      const auto is_dash = [](std::string_view cell) { return cell == "-"; };
+      if (header && layout.first_row + 1 < rows_.size() && !rows_[layout.first_row].empty() &&
+          std::ranges::all_of(rows_[layout.first_row], is_dash)) {
+        ++layout.first_row;
+      }
     } else {
       header = header_among_words();
       layout.first_row = header ? *header + 1 : after_title();
