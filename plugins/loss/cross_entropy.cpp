@@ -25,7 +25,7 @@ struct CrossEntropy {
     if (classes == 0) throw weft::InputError(shapes.input(0).description(), ", which has no classes");
     share = 1.0F / static_cast<float>(shapes.extent("batch"));
     smoothing = static_cast<float>(shapes.number("smoothing"));
-    shapes.cost(static_cast<double>(shapes.extent("batch") * (2 + classes / 2)));
+    shapes.cost(0.5 * static_cast<double>(shapes.extent("batch") * (4 + classes)));
   }
 
   void forward(const weft::Call& call, weft::In scores, weft::In labels, weft::Out loss) const {

@@ -13,10 +13,13 @@ void split_at(Item* first, Item* middle, Item* last, int axis) {
     const float pivot = std::max(std::min(a, b), std::min(std::max(a, b), c));
     const auto partition = [&](float bound) {
       Item* boundary = first;
-      for (Item* item = first; item < last; ++item) {
-        const bool below = key(*item) < bound;
-        std::swap(*item, *boundary);
-        boundary += below ? 1 : 0;
+      // Comparing a run of items before moving any keeps each load from waiting for the last comparison.
+      for (Index done = 0; done < last - first; done += 64) {
+        std::uint64_t below = 0;
+        for (Index at = std::min<Index>(64, last - first - done) - 1; at >= 0; --at) {
+          below = 2 * below + (key(first[done + at]) < bound ? 1 : 0);
+        }
+        for (; below != 0; below &= below - 1) std::swap(first[done + std::countr_zero(below)], *boundary++);
       }
       return boundary;
     };

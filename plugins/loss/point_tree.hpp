@@ -94,7 +94,7 @@ class PointTree {
       return Eigen::internal::predux_any(std::bit_cast<simd::Packet>(sum < squared_reach));
     }
   };
-  struct Item {
+  struct alignas(16) Item {
     std::array<float, 3> coordinates;
     std::int32_t number;
   };

@@ -15,7 +15,7 @@ struct Projection::Solver {
   /// Even full factors of this size cost less than the iterations.
   static constexpr Index always_factorised = 100;
 
-  explicit Solver(Sparse incidence) : to_edges(std::move(incidence)), laplacian(to_edges.transpose() * to_edges) {
+  explicit Solver(const Sparse& incidence) : to_edges(incidence), laplacian(to_edges.transpose() * to_edges) {
     weft::Random random(0);
     const MatrixXd trial = MatrixXd::NullaryExpr(to_edges.rows(), 1, [&] { return random.normal(); });
     MatrixXd unused;
@@ -70,7 +70,7 @@ Projection::Projection(const Complex& complex, int rank) {
   Sparse to_edges(counts[1], counts[rank]);
   to_edges.setFromTriplets(entries.begin(), entries.end());
   entries = {};
-  solver_ = std::make_shared<Solver>(std::move(to_edges));
+  solver_ = std::make_shared<Solver>(to_edges);
 }
 
 MatrixXd Projection::source(const MatrixXd& flow) const {
