@@ -15,7 +15,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 # Plugins raise this to -O3; elsewhere it would only cost build time.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all")
+# Instrumented code draws false warnings, which the other builds cover.
+set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -g1 -w -fsanitize=address,undefined -fno-sanitize-recover=all")
 set(CMAKE_C_FLAGS_SANITIZE ${CMAKE_CXX_FLAGS_SANITIZE})
 
 find_program(WEFT_CCACHE ccache)
