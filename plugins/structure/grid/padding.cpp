@@ -80,6 +80,9 @@ void Unfolding::forward(const float* cells, std::span<const std::int32_t> centre
   const float* const end = patches + std::ssize(centres) * taps;
   for (const Index centre : centres) {
     const float* from = cells + centre;
+    // Stores that overlap keep the processor from seeing far enough ahead to fetch their lines itself.
+    constexpr Index lead = 1024, line = 16;
+    for (Index at = lead; at < std::min(lead + taps, end - patches); at += line) __builtin_prefetch(patches + at, 1);
     if (end - patches >= taps + simd::width) {
       // Each whole vector spills over its run, and the next run overwrites the spill.
       for (const weft::TapRun run : runs) simd::store(patches + run.first, simd::load(from + run.cell));

@@ -79,7 +79,7 @@ Reduction::Reduction(const Grid& grid, Index channels, Kind kind)
 }
 
 double Reduction::nanoseconds_per_line() const {
-  return 10 + 0.02 * static_cast<double>(length_ * (std::ssize(neighbours_) + std::ssize(shifts_)));
+  return 10 + 0.32 / simd::width * static_cast<double>(length_ * (std::ssize(neighbours_) + std::ssize(shifts_)));
 }
 
 void Reduction::clear(float* workspace) const {
