@@ -51,7 +51,8 @@ Reduction::Reduction(const Grid& grid, Index channels, Kind kind)
     slices[offset[2]].emplace_back(offset[0], offset[1]);
   }
   margin_ = whole_vectors(-slices.begin()->first * channels);
-  stride_ = margin_ + whole_vectors(length_ + slices.rbegin()->first * channels);
+  first_skew_ = -slices.begin()->first * channels % simd::width;
+  stride_ = margin_ + whole_vectors(length_ + slices.rbegin()->first * channels + first_skew_);
 
   std::map<Index, Index> step_by_size;
   for (const auto& [step, slice] : slices) step_by_size[std::ssize(slice)] = step;
@@ -65,7 +66,7 @@ Reduction::Reduction(const Grid& grid, Index channels, Kind kind)
   }
   for (const auto& [step, slice] : slices) {
     const Index number = std::ranges::find(slice_ends_, std::ssize(slice)) - slice_ends_.begin();
-    shifts_.push_back(number * stride_ + step * channels);
+    shifts_.push_back(number * stride_ + step * channels + (number == 0 ? first_skew_ : 0));
   }
   // Slices are read in the order in which they were written.
   std::ranges::sort(shifts_);
@@ -90,6 +91,7 @@ template <class Combine, class Block>
 void Reduction::combine_across(const float* line, Index first_axis, Index second_axis, Index tail, float* slice) const {
   const std::size_t rows = size_[0], columns = size_[1];
   const Index stride = stride_;
+  Index skew = first_skew_;
   const Neighbour *const neighbours = neighbours_.data(), *next = neighbours + 1;
   // Every slice holds the line itself, which comes first.
   Block total = Block::at(line, tail);
@@ -99,7 +101,7 @@ void Reduction::combine_across(const float* line, Index first_axis, Index second
       const std::size_t i = first_axis + next->first_axis, j = second_axis + next->second_axis;
       if (i < rows && j < columns) Combine::into(total, Block::at(line + next->distance, tail));
     }
-    total.store_to(slice, tail);
+    total.store_to(slice + std::exchange(skew, 0), tail);
     slice += stride;
   }
 }
@@ -108,6 +110,7 @@ template <class Combine, class Block>
 void Reduction::combine_along(const float* slices, Index tail, float* result) const {
   // The workspace ends in a spare slice, so whole vectors can be read.
   Block total = Block::at(slices + shifts_[0]);
+#pragma GCC unroll 2
   for (const Index shift : std::span(shifts_).subspan(1)) Combine::into(total, Block::at(slices + shift));
   total.store_to(result, tail);
 }

@@ -46,6 +46,8 @@ class Reduction {
   Index channels_, length_;
   /// A slice in the workspace takes `stride_` floats, its cells beginning after `margin_`.
   Index margin_ = 0, stride_ = 0;
+  /// The first slice begins this much later, so that the patch's first step reads whole vectors of it.
+  Index first_skew_ = 0;
   /// Lines that are combined across before any is combined along, so that their stores have reached the cache.
   Index group_ = 1;
   /// Slice s consists of the neighbours before slice_ends_[s].
