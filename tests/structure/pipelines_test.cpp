@@ -35,6 +35,12 @@ TEST_CASE("The patches pipeline writes the contract's shapes and three pictures 
   CHECK_THAT(sums.file("report.html"), Says("Image 1"));
 }
 
+TEST_CASE("Patches that outgrow the cache equal those of a small batch") {
+  const std::string few = Run("patches.json", {"batch=3"}).file("output.npy");
+  const std::string many = Run("patches.json", {"batch=112"}).file("output.npy");
+  CHECK(many.compare(128, few.size() - 128, few, 128) == 0);
+}
+
 TEST_CASE("The patches pipeline packs real images of every format") {
   const auto images = shared_data("images");
   if (!images) return;

@@ -6,6 +6,26 @@ namespace structure {
 
 namespace simd = weft::simd;
 
+namespace {
+
+/// Each whole vector spills over its run, and the next run overwrites the spill.
+void copy_spilling(std::span<const weft::TapRun> runs, const float* centre, float* patch) {
+  for (const weft::TapRun run : runs) simd::store(patch + run.first, simd::load(centre + run.cell));
+}
+
+/// `to` is aligned. A fence must come before another thread reads it.
+void store_past_cache(float* to, simd::Lanes x) {
+#if defined(EIGEN_VECTORIZE_AVX512)
+  _mm512_stream_ps(to, simd::packet(x));
+#elif defined(EIGEN_VECTORIZE_AVX)
+  _mm256_stream_ps(to, simd::packet(x));
+#else
+  simd::store(to, x);
+#endif
+}
+
+}  // namespace
+
 Bordered::Bordered(const Grid& grid, Index channels, bool planar) {
   const Cell size = grid.along_lines(grid.size);
   const Cell before = grid.along_lines(grid.patch.before), after = grid.along_lines(grid.patch.after);
@@ -80,17 +100,39 @@ void Unfolding::forward(const float* cells, std::span<const std::int32_t> centre
   const float* const end = patches + std::ssize(centres) * taps;
   for (const Index centre : centres) {
     const float* from = cells + centre;
-    // Stores that overlap keep the processor from seeing far enough ahead to fetch their lines itself.
-    constexpr Index lead = 1024, line = 16;
-    for (Index at = lead; at < std::min(lead + taps, end - patches); at += line) __builtin_prefetch(patches + at, 1);
     if (end - patches >= taps + simd::width) {
-      // Each whole vector spills over its run, and the next run overwrites the spill.
-      for (const weft::TapRun run : runs) simd::store(patches + run.first, simd::load(from + run.cell));
+      copy_spilling(runs, from, patches);
     } else {
       for (const weft::TapRun run : runs) std::copy_n(from + run.cell, run.count, patches + run.first);
     }
     patches += taps;
   }
+}
+
+void Unfolding::stream(const float* cells, std::span<const std::int32_t> centres, float* patches,
+                       weft::Scratch scratch) const {
+  constexpr Index line = 16;
+  const Index together = 1 + 256 / (taps_ + 1);
+  // The buffer holds the floats from `patches` on that are not written yet.
+  float* const buffer = scratch.take(together * taps_ + line + simd::width);
+  Index held = 0;
+  for (Index first = 0; first < std::ssize(centres); first += together) {
+    for (const Index centre : centres.subspan(first, std::min(together, std::ssize(centres) - first))) {
+      copy_spilling(runs_, cells + centre, buffer + held);
+      held += taps_;
+    }
+    Index done = std::min<Index>(held, -std::bit_cast<std::uintptr_t>(patches) / sizeof(float) % line);
+    std::copy_n(buffer, done, patches);
+    for (; done + line <= held; done += line) {
+      for (Index at = done; at < done + line; at += simd::width)
+        store_past_cache(patches + at, simd::load(buffer + at));
+    }
+    held -= done;
+    std::memmove(buffer, buffer + done, held * sizeof(float));
+    patches += done;
+  }
+  std::copy_n(buffer, held, patches);
+  std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
 void Unfolding::backward(const float* d_patches, std::span<const std::int32_t> centres, float* d_cells) const {

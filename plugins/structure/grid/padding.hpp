@@ -38,6 +38,8 @@ class Unfolding {
 
   /// For one image; `patches` is [centre, tap].
   void forward(const float* cells, std::span<const std::int32_t> centres, float* patches) const;
+  /// The same for an output that no cache holds: it goes straight to memory, which saves reading its lines first.
+  void stream(const float* cells, std::span<const std::int32_t> centres, float* patches, weft::Scratch scratch) const;
   void backward(const float* d_patches, std::span<const std::int32_t> centres, float* d_cells) const;
 
   double nanoseconds_per_centre() const { return 0.6 * static_cast<double>(runs_.size()); }

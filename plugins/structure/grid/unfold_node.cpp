@@ -21,6 +21,8 @@ struct Unfold {
   void shapes(weft::Shapes& shapes) {
     const weft::PatchView view(shapes.input(0));
     unfolding = Unfolding(view.taps);
+    constexpr Index cache_floats = 16 << 20;
+    outgrows_cache = view.shape().size() > cache_floats;
     shapes.split(0);
     shapes.output(0, weft::f32, view.shape(), 0);
     shapes.cost(unfolding.nanoseconds_per_centre() * static_cast<double>(view.shape(2).size()));
@@ -29,9 +31,11 @@ struct Unfold {
   void forward(const weft::Call& call, weft::In patches, weft::Out padded) const {
     const weft::PatchView view(patches);
     for (Index image = 0; image < view.cells.extent(0); ++image) {
-      const auto some_centres = [&](Index begin, Index end, weft::Scratch) {
-        unfolding.forward(view.cells.row(image).data(), view.centres.subspan(begin, end - begin),
-                          padded.row(image).data() + begin * std::ssize(view.taps));
+      const auto some_centres = [&](Index begin, Index end, weft::Scratch scratch) {
+        const float* cells = view.cells.row(image).data();
+        const auto centres = view.centres.subspan(begin, end - begin);
+        float* to = padded.row(image).data() + begin * std::ssize(view.taps);
+        outgrows_cache ? unfolding.stream(cells, centres, to, scratch) : unfolding.forward(cells, centres, to);
       };
       weft::spread(call, std::ssize(view.centres), unfolding.nanoseconds_per_centre(), some_centres);
     }
@@ -46,6 +50,7 @@ struct Unfold {
   }
 
   Unfolding unfolding;
+  bool outgrows_cache = false;
 };
 
 }  // namespace
