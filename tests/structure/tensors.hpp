@@ -1,4 +1,4 @@
-// Small helpers that the tests of the structures share.
+// What the tests of the structures share.
 #pragma once
 
 #include <weft/random.hpp>
