@@ -51,9 +51,9 @@ TEST_CASE("Points read the same however the file was saved") {
       "# y x\n-2 1.5\n4.25 3\n", "My outline\n\nx,y\n1.5,-2\n\n3,4.25\n,\n,\n", "My outline,\n,\n1.5,-2\n3,4.25\n",
       "My outline\n\n1.5 -2\n3 4.25\n", "Outline number 7\n1.5 -2\n3 4.25\n",
       "Exported,2024-01-31\nx,y\n1.5,-2\n3,4.25\n", "x (m) y (m)\n1.5 -2\n3 4.25\n", "X [mm],Y [mm]\n1.5,-2\n3,4.25\n",
-      "x,y\nm,m\n1.5,-2\n3,4.25\n", "x,y\n-,-\n1.5,-2\n3,4.25\n", "Place,\nx,y\n1.5,-2\n3,4.25\n", "x,y,\n1.5,-2,\n3,4.25,\n",
-      ",x,y\n0,1.5,-2\n1,3,4.25\n", "sep=;\nx;y\n1.5;-2\n3;4.25\n", "```csv\nx,y\n1.5,-2\n3,4.25\n```\n",
-      "1.5 -2 # nose\n#9 9\n% 8 8\n3 4.25\n",
+      "x,y\nm,m\n1.5,-2\n3,4.25\n", "x,y\n-,-\n1.5,-2\n3,4.25\n", "Place,\nx,y\n1.5,-2\n3,4.25\n",
+      "x,y,\n1.5,-2,\n3,4.25,\n", ",x,y\n0,1.5,-2\n1,3,4.25\n", "sep=;\nx;y\n1.5;-2\n3;4.25\n",
+      "```csv\nx,y\n1.5,-2\n3,4.25\n```\n", "1.5 -2 # nose\n#9 9\n% 8 8\n3 4.25\n",
       "x,y\n+15e-1,\xE2\x88\x92"
       "2\n3.,425E-2\n",
       "name,x,y\n\"a, \"\"b\"\"\nc\",1.5,-2\nNew York,3,4.25\n", "name,x,y\na,1.5,-2\nb,3,4.25\nTotal,4.5,2.25\n");
