@@ -28,7 +28,7 @@ class Softmax {
       return simd::lane_numbers() < static_cast<std::int32_t>(count) ? values : Lanes{};
     }
     /// log(sum(exp(scores))), without overflow.
-    Lanes log_sum() const { return in_use(highest + simd::log(total)); }
+    Lanes log_sum() const { return highest + simd::log(total); }
 
     /// Writes `chances`, or what the caller has made of them, to these samples' rows; with `add`, += instead.
     template <bool add>

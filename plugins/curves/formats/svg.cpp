@@ -29,7 +29,8 @@ std::string_view property(Element element, const char* name) {
     style.remove_prefix(std::min(rule.size() + 1, style.size()));
     if (weft::trimmed(rule.substr(0, rule.find(':'))) == name) value = rule.substr(rule.find(':') + 1);
   }
-  return weft::trimmed(value) == "inherit" ? "" : weft::trimmed(value);
+  value = weft::trimmed(value);
+  return value == "inherit" ? "" : value;
 }
 
 /// A <switch> draws only the first child that asks for no extension or language.

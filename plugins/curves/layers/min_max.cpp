@@ -85,15 +85,14 @@ void MinMax::fold_lines(float start, const Body& body) const {
 }
 
 Lanes MinMax::backward(Lanes x, Lanes result, Lanes d_value) {
+  const Index groups = groups_, lines = lines_;
+  const float* const slopes = slopes_;
+  Lanes *const shares = shares_, *const d_slopes = d_slopes_, *const d_offsets = d_offsets_;
   if (smooth_) {
     // The total is so near 1 that this is its logarithm.
     const Lanes total = share_out(x, result);
     weighted_values_ += d_value * (result - 2.0F * (total - 1.0F) / (beta_ * (total + 1.0F)));
-  }
-  const Index groups = groups_, lines = lines_;
-  const float* const slopes = slopes_;
-  Lanes *const shares = shares_, *const d_slopes = d_slopes_, *const d_offsets = d_offsets_;
-  if (!smooth_) {
+  } else {
     const IntLanes winner = deciding_line(x);
     for (std::int32_t line = 0; line < groups * lines; ++line)
       shares[line] = winner == line ? simd::broadcast(1) : Lanes{};
