@@ -33,6 +33,15 @@ struct Maximum {
   }
 };
 
+/// The workspace ends in a spare slice, so whole vectors can be read.
+template <class Combine, class Block>
+Block combined(const float* slices, std::span<const Index> shifts) {
+  Block total = Block::at(slices + shifts[0]);
+#pragma GCC unroll 2
+  for (const Index shift : shifts.subspan(1)) Combine::into(total, Block::at(slices + shift));
+  return total;
+}
+
 Index whole_vectors(Index floats) { return (floats + simd::width - 1) / simd::width * simd::width; }
 
 }  // namespace
@@ -60,7 +69,7 @@ Reduction::Reduction(const Grid& grid, Index channels, Kind kind)
   neighbours_.push_back({});
   for (const auto& [count, step] : step_by_size) {
     for (const auto& [i, j] : slices[step]) {
-      if (listed.emplace(i, j).second) neighbours_.push_back({i, j, (i * size_[1] + j) * length_});
+      if (listed.emplace(i, j).second) neighbours_.push_back({(i * size_[1] + j) * length_, j});
     }
     slice_ends_.push_back(count);
   }
@@ -70,7 +79,8 @@ Reduction::Reduction(const Grid& grid, Index channels, Kind kind)
   }
   // Slices are read in the order in which they were written.
   std::ranges::sort(shifts_);
-  group_ = std::clamp<Index>(2048 / (stride_ * std::ssize(slice_ends_)), 1, 4);
+  per_line_ = stride_ * std::ssize(slice_ends_);
+  group_ = std::clamp<Index>(2048 / per_line_, 1, 4);
 
   for (Index line = 0; line <= lines(); ++line) {
     const Index cell = line * size_[2];
@@ -87,39 +97,49 @@ void Reduction::clear(float* workspace) const {
   std::fill_n(workspace, workspace_size(), kind_ == maximum ? Maximum::neutral : Sum::neutral);
 }
 
+// Loads limit the next two, scalar loads included. So they copy the members that they need, which would be loaded again
+// after every store, and are not inlined, which would push their counters onto the stack.
+
 template <class Combine, class Block>
-void Reduction::combine_across(const float* line, Index first_axis, Index second_axis, Index tail, float* slice) const {
-  const std::size_t rows = size_[0], columns = size_[1];
-  const Index stride = stride_;
-  Index skew = first_skew_;
-  const Neighbour *const neighbours = neighbours_.data(), *next = neighbours + 1;
-  // Every slice holds the line itself, which comes first.
-  Block total = Block::at(line, tail);
-  for (const Index end : std::span(slice_ends_)) {
-    for (; next < neighbours + end; ++next) {
-      // As an unsigned number, a place before the grid is past it.
-      const std::size_t i = first_axis + next->first_axis, j = second_axis + next->second_axis;
-      if (i < rows && j < columns) Combine::into(total, Block::at(line + next->distance, tail));
+[[gnu::noinline, gnu::flatten]] void Reduction::combine_across(const float* cells, Index begin, Index end, Index at,
+                                                               Index tail, float* slices) const {
+  const std::size_t floats = lines() * length_, breadth = size_[1];
+  const Index length = length_, stride = stride_, first_skew = first_skew_;
+  const Neighbour* const neighbours = neighbours_.data();
+  const std::span<const Index> slice_ends = slice_ends_;
+  const bool one_sheet = size_[0] == 1;
+  std::size_t start = begin * length + at, side = begin % size_[1];
+  for (Index line = begin; line < end; ++line, start += length, side = side + 1 == breadth ? 0 : side + 1) {
+    // Every slice holds the line itself, which comes first.
+    Block total = Block::at(cells + start, tail);
+    Index next = 1, skew = first_skew;
+    for (const Index slice_end : slice_ends) {
+      for (; next != slice_end; ++next) {
+        // As an unsigned number, a place before the grid is past it.
+        const std::size_t from = start + neighbours[next].distance;
+        if (from < floats && (one_sheet || side + neighbours[next].sideways < breadth)) [[likely]]
+          Combine::into(total, Block::at(cells + from, tail));
+      }
+      total.store_to(slices + std::exchange(skew, 0), tail);
+      slices += stride;
     }
-    total.store_to(slice + std::exchange(skew, 0), tail);
-    slice += stride;
   }
 }
 
 template <class Combine, class Block>
-void Reduction::combine_along(const float* slices, Index tail, float* result) const {
-  // The workspace ends in a spare slice, so whole vectors can be read.
-  Block total = Block::at(slices + shifts_[0]);
-#pragma GCC unroll 2
-  for (const Index shift : std::span(shifts_).subspan(1)) Combine::into(total, Block::at(slices + shift));
-  total.store_to(result, tail);
+[[gnu::noinline, gnu::flatten]] void Reduction::combine_along(const float* slices, Index count, Index tail,
+                                                              float* result) const {
+  const std::span<const Index> shifts = shifts_;
+  const Index per_line = per_line_, length = length_;
+  for (; count > 0; --count, slices += per_line, result += length)
+    combined<Combine, Block>(slices, shifts).store_to(result, tail);
 }
 
 template <class Combine>
 void Reduction::pick_centres(Index line, const float* slices, float* spare, float* result) const {
   const auto combine = [&](Index first, Index length, float* to) {
     simd::for_each_block(length, [&]<class Block>(Index at, Index tail) {
-      combine_along<Combine, Block>(slices + first + at, tail, to + at);
+      combined<Combine, Block>(slices + first + at, shifts_).store_to(to + at, tail);
     });
   };
   const Index first = first_centres_[line], end = first_centres_[line + 1];
@@ -141,40 +161,24 @@ void Reduction::pick_centres(Index line, const float* slices, float* spare, floa
 template <class Combine>
 [[gnu::flatten]] void Reduction::run_with(const float* cells, float* result, Index begin, Index end,
                                           float* workspace) const {
-  const Index per_line = stride_ * std::ssize(slice_ends_);
   float* const slices = workspace + margin_;
-  Index first_axis = begin / size_[1], second_axis = begin % size_[1];
-  for (Index line = begin; line < end;) {
-    struct Line {
-      Index number, first_axis, second_axis;
-      float* slices;
-      /// Where its results go if each of its cells is a centre.
-      float* result;
-    };
-    std::array<Line, 4> lines;
-    Index count = 0;
-    for (; line < end && count < group_; ++line) {
-      if (const Index centres = first_centres_[line + 1] - first_centres_[line]; centres > 0) {
-        lines[count] = {line, first_axis, second_axis, slices + count * per_line,
-                        centres == size_[2] ? result + first_centres_[line] * channels_ : nullptr};
-        ++count;
-      }
-      if (++second_axis == size_[1]) second_axis = 0, ++first_axis;
-    }
-    const std::span group = std::span(lines).first(count);
+  const auto centres_in = [&](Index first, Index last) { return first_centres_[last] - first_centres_[first]; };
+  for (Index first = begin, last = 0; first < end; first = last) {
+    last = first + 1;
+    if (centres_in(first, last) == 0) continue;
+    while (last < std::min(end, first + group_) && centres_in(last, last + 1) > 0) ++last;
     simd::for_each_block<most_vectors>(length_, [&]<class Block>(Index at, Index tail) {
-      for (const Line& one : group) {
-        combine_across<Combine, Block>(cells + one.number * length_ + at, one.first_axis, one.second_axis, tail,
-                                       one.slices + at);
-      }
+      combine_across<Combine, Block>(cells, first, last, at, tail, slices + at);
     });
-    simd::for_each_block<most_vectors>(length_, [&]<class Block>(Index at, Index tail) {
-      for (const Line& one : group) {
-        if (one.result != nullptr) combine_along<Combine, Block>(one.slices + at, tail, one.result + at);
+    if (centres_in(first, last) == (last - first) * size_[2]) {
+      float* const to = result + first_centres_[first] * channels_;
+      simd::for_each_block<most_vectors>(length_, [&]<class Block>(Index at, Index tail) {
+        combine_along<Combine, Block>(slices + at, last - first, tail, to + at);
+      });
+    } else {
+      for (Index line = first; line < last; ++line) {
+        pick_centres<Combine>(line, slices + (line - first) * per_line_, workspace + group_ * per_line_, result);
       }
-    });
-    for (const Line& one : group) {
-      if (one.result == nullptr) pick_centres<Combine>(one.number, one.slices, workspace + group_ * per_line, result);
     }
   }
 }

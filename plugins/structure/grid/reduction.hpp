@@ -21,23 +21,24 @@ class Reduction {
   double nanoseconds_per_line() const;
 
   /// In floats. `clear` readies a workspace for any number of runs.
-  Index workspace_size() const { return (group_ * std::ssize(slice_ends_) + 2) * stride_; }
+  Index workspace_size() const { return group_ * per_line_ + 2 * stride_; }
   void clear(float* workspace) const;
 
   /// From `cells`, [cell, channel], to the centres of the lines [begin, end) in `result`, [centre, channel].
   void run(const float* cells, float* result, Index begin, Index end, float* workspace) const;
 
  private:
+  /// How far another line lies: in floats, and in lines along the second axis.
   struct Neighbour {
-    Index first_axis, second_axis, distance;
+    Index distance, sideways;
   };
 
   template <class Combine>
   void run_with(const float* cells, float* result, Index begin, Index end, float* workspace) const;
   template <class Combine, class Block>
-  void combine_across(const float* line, Index first_axis, Index second_axis, Index tail, float* slice) const;
+  void combine_across(const float* cells, Index begin, Index end, Index at, Index tail, float* slices) const;
   template <class Combine, class Block>
-  void combine_along(const float* slices, Index tail, float* result) const;
+  void combine_along(const float* slices, Index count, Index tail, float* result) const;
   template <class Combine>
   void pick_centres(Index line, const float* slices, float* spare, float* result) const;
 
@@ -46,6 +47,8 @@ class Reduction {
   Index channels_, length_;
   /// A slice in the workspace takes `stride_` floats, its cells beginning after `margin_`.
   Index margin_ = 0, stride_ = 0;
+  /// The floats of all slices of a line.
+  Index per_line_ = 0;
   /// The first slice begins this much later, so that the patch's first step reads whole vectors of it.
   Index first_skew_ = 0;
   /// Lines that are combined across before any is combined along, so that their stores have reached the cache.
