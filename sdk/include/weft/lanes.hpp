@@ -105,20 +105,31 @@ inline Lanes clamp(Lanes x, float low, float high) {
       Eigen::internal::pmin(Eigen::internal::pmax(packet(x), packet(broadcast(low))), packet(broadcast(high))));
 }
 
-// These two are in the innermost loops, where Eigen 3.4's take up to twice as long. Their coefficients are minimax
+/// The nearest whole number, and 2 to the power of it.
+struct Rounded {
+  Lanes whole, power;
+};
+
+/// For x from -127, whose power is 0, to 128, whose power is infinite.
+[[gnu::always_inline]] inline Rounded rounded(Lanes x) {
+  using Bits [[gnu::vector_size(sizeof(Lanes))]] = std::uint32_t;
+  // Adding this rounds to a whole number and leaves that, with the exponent's bias, in the lowest bits.
+  constexpr float shifter = 0x1.8p23F + 127;
+  const Lanes shifted = x + shifter;
+  return {shifted - shifter, std::bit_cast<Lanes>(std::bit_cast<Bits>(shifted) << 23)};
+}
+
+// These two are in the innermost loops, and take fewer operations than Eigen 3.4's. Their coefficients are minimax
 // fits, and both are within 6e-7 of the true value, relatively.
 
 /// 0 below -87.3, and infinite above 88.3.
 [[gnu::always_inline]] inline Lanes exp(Lanes x) {
-  using Bits [[gnu::vector_size(sizeof(Lanes))]] = std::uint32_t;
   x = clamp(x, -88.0F, 88.7F);
-  // Adding this rounds to a whole number and leaves that, with the exponent's bias, in the lowest bits.
-  constexpr float shifter = 0x1.8p23F + 127;
-  const Lanes shifted = x * std::numbers::log2e_v<float> + shifter, whole = shifted - shifter;
+  const auto [whole, power] = rounded(x * std::numbers::log2e_v<float>);
   // The logarithm of 2 in two parts, of which the first has exact multiples.
   const Lanes r = x - whole * 0.693359375F + whole * 2.12194440e-4F, r2 = r * r;
   const Lanes curve = 0.49999994F + r * 0.166665211F + r2 * (0.041668389F + r * 0.00836871006F + r2 * 0.00138146128F);
-  return (1.0F + r + r2 * curve) * std::bit_cast<Lanes>(std::bit_cast<Bits>(shifted) << 23);
+  return (1.0F + r + r2 * curve) * power;
 }
 
 /// Exactly odd, and never beyond 1.
