@@ -127,7 +127,7 @@ const std::map<std::string, void (*)(Bytes)> targets{
     {"svg", [](Bytes bytes) { curves::parse_svg(bytes, "a.svg", "largest"); }},
     {"simplices", [](Bytes bytes) { simplicial::parse_simplices(bytes, "a.csv"); }},
     {"walks", read_walks},
-    {"tracks", [](Bytes bytes) { simplicial::parse_track_table(bytes, "a.csv"); }},
+    {"tracks", [](Bytes bytes) { simplicial::parse_track_table(bytes, "a.csv", [](Bytes) {}); }},
     {"gpx", [](Bytes bytes) { simplicial::parse_gpx(bytes, "a.gpx"); }},
     {"edges", read_edges},
     {"nodes", [](Bytes bytes) { structure::parse_node_list(bytes, "labels.csv"); }},

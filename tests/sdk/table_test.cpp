@@ -99,6 +99,15 @@ TEST_CASE("In a table of names only known column names make a header") {
   CHECK(rows_in("hub depot\n1 hub\n1 2\n2 3\n", edges) == Words{"hub/depot", "1/hub", "1/2", "2/3"});
 }
 
+TEST_CASE("A first row of names that come nowhere else is refused as a possible header") {
+  const TableOptions edges{.names = {"source", "target"}};
+  const std::string ring = "p,q\nq,r\nr,s\ns,t\nt,u\nu,p\n";
+  CHECK_THROWS_WITH(rows_in("Origin,Goal\n" + ring, edges), Says(":1: this row could be a header") && Says("source"));
+  CHECK(rows_in("source,target\nOrigin,Goal\n" + ring, edges).size() == 7);
+  CHECK(rows_in("Origin,u\n" + ring, edges).size() == 7);
+  CHECK(rows_in("a,b\nc,d\ne,f\ng,h\ni,j\nk,l\n", edges).size() == 6);
+}
+
 TEST_CASE("Ragged rows keep their lengths and on request their empty lines") {
   for (const char* text :
        {"1 2 3\n4\n5 6\n", "1,2,3\n4,,\n5,6,\n", "Walks of buoys\n1;2;3\n\n4\n5;6", "1, 2, 3\n4\n5, 6\n"}) {

@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "tests/simplicial/cases.hpp"
+#include "tests/support/command.hpp"
 
 using namespace weft::testing;
 using Numbers = std::vector<double>;
@@ -64,9 +65,23 @@ TEST_CASE("Tracks read the same from shuffled rows and hemisphere letters and GP
   CHECK(clean == walks("mixed.csv",
                        "Longitude;Latitude;Date;Time;Name\n21W;12N;2020-01-02;01:00;a\n22W;9N;2020-01-01;18:00;b\n"
                        ";;2020-01-01;09:00;b\n20W;10N;2020-01-01;23:00;a\n19W;11N;2020-01-01;06:00;b\n"));
+  CHECK(clean == walks("gaps.csv", "id,time,lat,lon\na,2,12,-21\na,,50,50\na,1,10,-20\nb,,11,-19\nb,2,9,-22\n"));
+  CHECK(clean == walks("days.csv",
+                       "id,date,time,lat,lon\na,2020-01-02,,12,-21\na,2020-01-01,,10,-20\n"
+                       "b,2020-01-02,,9,-22\nb,2020-01-01,,11,-19\n"));
   CHECK(clean == walks("both.gpx", R"(<gpx><wpt lat="1" lon="1"/>
       <trk><name>a</name><trkseg/><trkseg><trkpt lat="10" lon="-20"/><trkpt lat="12" lon="-21"/></trkseg></trk>
       <rte><name>b</name><rtept lat="11" lon="-19"/><rtept lat="9" lon="-22"/></rte></gpx>)"));
+}
+
+TEST_CASE("Rows of tracks that are left out get a note") {
+  const TemporaryFolder folder;
+  folder.write("a.csv", "time,lat,lon\n3,10,20\n2,,\n,11,21\n1,12,22\n");
+  folder.write("p.json", R"({"weft": 1, "stages": [{"run": ["write"]}], "nodes": {
+    "complex": {"type": "simplicial.tracks", "source": "a.csv"},
+    "write": {"type": "simplicial.write_complex", "in": "complex"}}})");
+  CHECK_THAT(run_program({build_path("bin/weft"), "check", folder / "p.json"}).err,
+             Says("a.csv:3: rows like this one") && Says("2 of 4"));
 }
 
 TEST_CASE("Bad tracks are refused with the line and the cause") {

@@ -64,13 +64,14 @@ struct BinnedTracks {
   }
 
   void forward(const weft::Call& call, weft::Make complex, weft::Make result) const {
-    std::vector<Track> tracks = read_tracks(source);
+    const Note note = [&](const std::string& message) { call.note(message); };
+    std::vector<Track> tracks = read_tracks(source, note);
     const std::size_t known = tracks.size();
     const bool too_few = std::ssize(tracks) < least_walks;
     const double size = cell_km > 0 ? cell_km : fitting_cell_km(tracks, too_few);
     if (cell_km == 0) call.note(weft::text("cells are ", size, " km apart; \"cell_km\" changes that"));
     const HexGrid grid(tracks, size);
-    if (!predict.empty()) std::ranges::move(read_tracks(predict), std::back_inserter(tracks));
+    if (!predict.empty()) std::ranges::move(read_tracks(predict, note), std::back_inserter(tracks));
 
     Index budget = step_limit;
     std::vector<std::vector<HexGrid::Cell>> traces;

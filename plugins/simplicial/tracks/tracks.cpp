@@ -92,14 +92,24 @@ std::vector<Fix> gpx_points(const pugi::xml_node& parent, std::string_view bytes
   return fixes;
 }
 
-std::vector<Track> read_track_file(const fs::path& path) {
+/// Rows that are in order keep it. Otherwise those without a time have no place, and are left out.
+template <class TimeOf>
+void sort_by_time(std::vector<std::size_t>& rows, const TimeOf& time_of) {
+  std::vector<std::size_t> timed = rows;
+  std::erase_if(timed, [&](std::size_t row) { return std::isnan(time_of(row).first + time_of(row).second); });
+  if (std::ranges::is_sorted(timed, {}, time_of)) return;
+  std::ranges::stable_sort(timed, {}, time_of);
+  rows = std::move(timed);
+}
+
+std::vector<Track> read_track_file(const fs::path& path, const Note& note) {
   return weft::extension_of(path) == ".gpx" ? parse_gpx(weft::read_unpacked(path), path.string())
-                                            : parse_track_table(weft::read_text(path), path.string());
+                                            : parse_track_table(weft::read_text(path), path.string(), note);
 }
 
 }  // namespace
 
-std::vector<Track> parse_track_table(std::string_view bytes, const std::string& name) {
+std::vector<Track> parse_track_table(std::string_view bytes, const std::string& name, const Note& note) {
   weft::TableOptions options;
   for (const Aliases* aliases : {&id_column, &time_column, &date_column, &latitude_column, &longitude_column}) {
     options.names.insert(options.names.end(), aliases->begin(), aliases->end());
@@ -107,7 +117,9 @@ std::vector<Track> parse_track_table(std::string_view bytes, const std::string& 
   const Table table = weft::parse_table(bytes, name, options);
   const Columns columns(table);
   const auto clock = [&](std::optional<std::size_t> column) {
-    return column ? table.times(*column) : std::vector<double>(table.rows());
+    std::vector<double> values = column ? table.times(*column) : std::vector<double>();
+    if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) values.assign(table.rows(), 0);
+    return values;
   };
   const std::vector<double> dates = clock(columns.date);
   const std::vector<double> times = clock(columns.time);
@@ -125,15 +137,20 @@ std::vector<Track> parse_track_table(std::string_view bytes, const std::string& 
     rows.resize(tracks.size());
     rows[place->second].push_back(row);
   }
+  std::vector<bool> used(table.rows());
   for (std::size_t track = 0; track < tracks.size(); ++track) {
-    if (std::ranges::none_of(rows[track], [&](std::size_t row) { return std::isnan(dates[row] + times[row]); })) {
-      std::ranges::stable_sort(rows[track], {}, [&](std::size_t row) { return std::pair(dates[row], times[row]); });
-    }
+    sort_by_time(rows[track], [&](std::size_t row) { return std::pair(dates[row], times[row]); });
     for (const std::size_t row : rows[track]) {
       const Fix fix{degrees(table, row, columns.longitude, "ew"), degrees(table, row, columns.latitude, "ns")};
       if (!is_on_globe(fix)) throw off_globe(table.where(row), fix);
       tracks[track].fixes.push_back(fix);
+      used[row] = true;
     }
+  }
+  if (const auto first = std::find(used.begin(), used.end(), false); first != used.end()) {
+    note(weft::text(table.where(first - used.begin()),
+                    "rows like this one lack a position or a time, and are left out: ",
+                    std::count(first, used.end(), false), " of ", table.rows()));
   }
   return tracks;
 }
@@ -163,7 +180,7 @@ std::vector<Track> parse_gpx(std::string_view bytes, const std::string& name) {
   return tracks;
 }
 
-std::vector<Track> read_tracks(const fs::path& path) {
+std::vector<Track> read_tracks(const fs::path& path, const Note& note) {
   std::vector<fs::path> files{path};
   if (fs::is_directory(path)) {
     files.assign(fs::directory_iterator(path), {});
@@ -175,7 +192,7 @@ std::vector<Track> read_tracks(const fs::path& path) {
     std::ranges::sort(files);
   }
   std::vector<Track> tracks;
-  for (const fs::path& file : files) std::ranges::move(read_track_file(file), std::back_inserter(tracks));
+  for (const fs::path& file : files) std::ranges::move(read_track_file(file, note), std::back_inserter(tracks));
   if (tracks.empty()) throw InputError(path.string(), ": there is no track with a position");
   return tracks;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,14 +17,16 @@ struct Track {
   std::vector<Fix> fixes;
 };
 
-/// A table with the columns lat and lon, and perhaps id and time. A track's rows are put in order of time if they all
-/// have one. Rows without a position are left out.
-std::vector<Track> parse_track_table(std::string_view bytes, const std::string& name);
+using Note = std::function<void(const std::string&)>;
+
+/// A table with the columns lat and lon, and perhaps id and time. A track's rows are put in order of time. Those
+/// without a position, or without a time in a track that needs sorting, are left out with a note.
+std::vector<Track> parse_track_table(std::string_view bytes, const std::string& name, const Note& note);
 
 /// Each segment of a track, and each route, in the file's order.
 std::vector<Track> parse_gpx(std::string_view bytes, const std::string& name);
 
 /// Either kind of file, or a folder of them.
-std::vector<Track> read_tracks(const std::filesystem::path& path);
+std::vector<Track> read_tracks(const std::filesystem::path& path, const Note& note);
 
 }  // namespace simplicial

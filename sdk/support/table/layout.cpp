@@ -108,12 +108,6 @@ class Survey {
       header = header_above(layout.first_row);
       // Only a row of units may stand between the header and the data. Anything else is data, to be judged as such.
       if (header && !(*header + 2 == layout.first_row && is_units(rows_[*header + 1]))) layout.first_row = *header + 1;
-      // Dashes alone say that the columns have no units.
-      const auto is_dash = [](std::string_view cell) { return cell == "-"; };
-      if (header && layout.first_row + 1 < rows_.size() && !rows_[layout.first_row].empty() &&
-          std::ranges::all_of(rows_[layout.first_row], is_dash)) {
-        ++layout.first_row;
-      }
     } else {
       header = header_among_words();
       layout.first_row = header ? *header + 1 : after_title();
@@ -156,7 +150,9 @@ class Survey {
       if (!holds_values_[column] || row[column].empty() || row[column] == "-") continue;
       ++(looks_like_value(row[column]) || is_missing(row[column]) ? values : words);
     }
-    if (values + words == 0) return filled(row) >= 2 && known_.count_in(row) == 0 && !followed_by_gap(index);
+    // Dashes alone say that the columns have no units.
+    const std::size_t others = filled(row) - std::ranges::count(row, "-");
+    if (values + words == 0) return others >= 2 && known_.count_in(row) == 0 && !followed_by_gap(index);
     return values > 0 && (words == 0 || known_.count_in(row) == 0);
   }
 

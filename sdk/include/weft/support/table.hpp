@@ -82,6 +82,7 @@ class Table {
 
  private:
   void check_widths(std::size_t expected);
+  void refuse_doubtful_header(const std::string& known_name) const;
   void drop_total_row();
   void find_decimal_marks();
   char decimal_mark(std::size_t column) const;
