@@ -124,7 +124,9 @@ void write_file(const fs::path& path, std::initializer_list<std::string_view> pa
     Descriptor file(::open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     const auto write_part = [&](std::string_view part) { return write_all(file.number(), part); };
     const bool opened = file.number() >= 0;
-    if (opened && std::ranges::all_of(parts, write_part) && file.close() &&
+    // Otherwise a power cut could take both the old file and the new. A file that replaces none is not worth the wait.
+    const auto secure = [&] { return !fs::exists(path, error) || ::fdatasync(file.number()) == 0; };
+    if (opened && std::ranges::all_of(parts, write_part) && secure() && file.close() &&
         ::rename(partial.c_str(), path.c_str()) == 0) {
       return;
     }

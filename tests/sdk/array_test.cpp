@@ -107,6 +107,33 @@ TEST_CASE("A damaged picture is refused") {
     CHECK_THROWS_WITH(parse_images(jpeg.substr(0, size), "a"), Says("a: "));
 }
 
+TEST_CASE("A photograph is turned as its EXIF data says") {
+  const std::string jpeg = read_file(testing::source_path("tests/fuzz/seeds/images/stripes.jpg"));
+  const Array plain = parse_images(jpeg, "a").pixels;
+  const std::span stored = plain.values<std::uint8_t>();
+  // For each orientation, the stored pixel at the top left, and the steps of going right and down.
+  const auto [orientation, corner, right, down] = GENERATE(table<char, int, int, int>({{1, 0, 1, 12},
+                                                                                       {2, 11, -1, 12},
+                                                                                       {3, 95, -1, -12},
+                                                                                       {4, 84, 1, -12},
+                                                                                       {5, 0, 12, 1},
+                                                                                       {6, 84, -12, 1},
+                                                                                       {7, 95, -12, -1},
+                                                                                       {8, 11, 12, -1},
+                                                                                       {9, 0, 1, 12}}));
+  const std::string exif =
+      "\xFF\xE1\0\x22"
+      "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0"s +
+      orientation + std::string(6, 0);
+  const Array turned = parse_images(std::string(jpeg).insert(2, exif), "a").pixels;
+  const int columns = std::abs(right) == 1 ? 12 : 8;
+  std::vector<std::uint8_t> expected(stored.size());
+  for (int at = 0; at < std::ssize(expected); ++at) {
+    expected[at] = stored[at / 96 * 96 + corner + at % columns * right + at % 96 / columns * down];
+  }
+  CHECK(turned == Array::copy_of(expected.data(), {1, 3, 96 / columns, columns}));
+}
+
 TEST_CASE("Arrays become images whichever axis holds the colour") {
   const auto shape_of = [](const Shape& shape) { return as_images(Array::zeros(Array::Type::u8, shape), "a").shape; };
   CHECK(shape_of({8, 9}) == Shape{1, 1, 8, 9});

@@ -7,6 +7,7 @@
 #include <array>
 #include <memory>
 
+#include "arrays/orientation.hpp"
 #include "arrays/stored.hpp"
 #include "weft/error.hpp"
 #include "weft/support/npy.hpp"
@@ -159,7 +160,8 @@ Array as_images(Array array, const std::string& name) {
 }
 
 Images parse_images(std::string_view bytes, const std::string& name) {
-  if (bytes.starts_with(png_signature) || bytes.starts_with("\xFF\xD8\xFF")) return {parse_picture(bytes, name)};
+  if (bytes.starts_with(png_signature)) return {parse_picture(bytes, name)};
+  if (bytes.starts_with("\xFF\xD8\xFF")) return {upright(parse_picture(bytes, name), bytes)};
   if (is_npy(bytes)) return {as_images(parse_npy(bytes, name), name)};
   if (is_cifar(bytes)) return parse_cifar(bytes);
   if (idx_type(bytes) != nullptr) return {as_images(parse_idx(bytes, name), name)};
