@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "engine/batch/execute.hpp"
+#include "engine/batch/other_builds.hpp"
 #include "engine/batch/page.hpp"
 #include "engine/batch/survey.hpp"
 #include "engine/batch/tables.hpp"
@@ -21,6 +22,15 @@ Batch::Batch(Sweep sweep, Settings settings, Policy policy) : settings_(std::mov
   ledger_ = survey(std::move(sweep), settings_);
 }
 
+void Batch::look_for_reuse() {
+  std::vector<OtherBuildsRun> done = find_in_other_builds(ledger_, settings_.folder);
+  std::erase_if(done, [](const OtherBuildsRun& one) { return one.record.status != "done"; });
+  if (done.empty()) return;
+  fmt::print(stderr, "another build of Weft or of a plugin has done {} of the runs; {}\n", done.size(),
+             policy_.reuse ? "they are reused" : "they are done anew, unless you add --reuse");
+  if (policy_.reuse) adopt(ledger_, std::move(done));
+}
+
 void Batch::check() {
   for (std::size_t run = 0; policy_.retry && run < ledger_.run_count(); ++run) {
     Record& record = ledger_.records[run];
@@ -28,6 +38,7 @@ void Batch::check() {
     record = {};
     retried_.push_back(run);
   }
+  look_for_reuse();
   check_missing(ledger_, settings_);
   if (!policy_.skip_invalid) refuse_faults(ledger_);
 }
@@ -74,6 +85,7 @@ bool Batch::run_here() {
 }
 
 void Batch::submit(const Allocation& allocation) {
+  submitted_ = true;
   check();
   const Claims claims(settings_.folder);
   claims.wait_and_take("submitting");
@@ -89,6 +101,7 @@ void Batch::submit(const Allocation& allocation) {
 bool Batch::report_status() {
   if (!fs::exists(settings_.folder)) throw InputError(settings_.folder.string(), ": this sweep has not been started");
   const Claims claims(settings_.folder);
+  if (policy_.reuse) look_for_reuse();
   const std::unordered_set<std::string> queued = Queue(settings_.folder).runs();
   std::size_t stranded = 0;
   for (const std::size_t run : ledger_.missing()) {
@@ -102,6 +115,11 @@ bool Batch::report_status() {
     } else {
       ++stranded;
     }
+  }
+  if (!submitted_ && std::ranges::all_of(ledger_.records, [](const Record& one) { return one.status == "pending"; })) {
+    adopt(ledger_, find_in_other_builds(ledger_, settings_.folder));
+    stranded -= ledger_.adopted.size();
+    if (!ledger_.adopted.empty()) fmt::print(stderr, "these results are from another build of Weft or of a plugin\n");
   }
   if (const fs::path logs = settings_.folder / "slurm"; stranded > 0 && fs::exists(logs)) {
     fmt::print(stderr, "no task is left for {} of the runs; the logs in {} say why, and --requeue submits them again\n",

@@ -11,6 +11,8 @@ struct Policy {
   bool retry = false;
   /// Cases that cannot run do not hold up the others.
   bool skip_invalid = false;
+  /// Runs that another build has done count as done.
+  bool reuse = false;
 };
 
 /// Functions that return a flag tell whether every run is done. All throw InputError before they write anything.
@@ -23,11 +25,13 @@ class Batch {
   bool run_here();
   /// Submits the missing runs that are not in the queue already.
   void submit(const Allocation& allocation);
-  /// Brings the results up to date with the runs' folders and the queue.
+  /// Brings the results up to date with the runs' folders and the queue. Of a sweep that this build has not begun, it
+  /// shows the runs of other builds.
   bool report_status();
 
  private:
   void check();
+  void look_for_reuse();
   void prepare(const Claims& claims);
   void write_results(const Claims& claims, const Standings& standings) const;
   bool conclude(const Claims& claims) const;
@@ -36,6 +40,7 @@ class Batch {
   Policy policy_;
   Ledger ledger_;
   std::vector<std::size_t> retried_;
+  bool submitted_ = false;
 };
 
 /// Returns once Slurm has no task of this folder left.

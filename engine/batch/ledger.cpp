@@ -8,7 +8,10 @@ std::size_t Ledger::original_of(std::size_t run) const {
   return cases[case_of(run)].original * sweep.seeds.size() + run % sweep.seeds.size();
 }
 
-std::string Ledger::name_of(std::size_t run) const { return Job{{}, seed_of(run), cases[case_of(run)].key}.name(); }
+std::string Ledger::name_of(std::size_t run) const {
+  const auto found = adopted.find(original_of(run));
+  return found != adopted.end() ? found->second : Job{{}, seed_of(run), cases[case_of(run)].key}.name();
+}
 
 Job Ledger::job(std::size_t run) const {
   const CaseEntry& entry = cases[case_of(run)];

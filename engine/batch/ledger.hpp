@@ -46,6 +46,8 @@ struct Ledger {
   std::vector<std::string> vars;
   std::vector<CaseEntry> cases;
   std::vector<Record> records;
+  /// The folders' names of the runs that are taken from other builds.
+  std::unordered_map<std::size_t, std::string> adopted;
 };
 
 }  // namespace weft::batch

@@ -70,7 +70,8 @@ std::string example_text(const NodeType& type) {
   const Json size{.kind = Json::Kind::number, .number = static_cast<double>(type.table.example_small)};
   const auto source = std::make_shared<Source>(Source{"example of " + type.name, type.table.example});
   try {
-    return substitute(parse_json(source), {{"n", size}}).dump(1);
+    Allowance allowance;
+    return substitute(parse_json(source), {{"n", size}}, allowance).dump(1);
   } catch (const PipelineError&) {
     // One plugin's slip must not spoil the catalog; `weft plugin test` reports it.
     return "";

@@ -20,6 +20,7 @@ struct Batch {
          {"--dry-run", "Checks and lists the cases, and writes nothing.", &dry_run},
          {"--status", "Brings the results up to date and shows them, but runs nothing.", &status},
          {"--retry", "Also does again the runs that failed, crashed or passed their time limit.", &policy.retry},
+         {"--reuse", "Keeps the runs that another build of Weft or of a plugin has done.", &policy.reuse},
          {"--skip-invalid", "Runs the cases that pass their checks, though others do not.", &policy.skip_invalid}});
     options.insert(options.end(),
                    {{"--slurm", "Submits the missing runs as Slurm job arrays.", &slurm},

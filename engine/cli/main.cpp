@@ -14,6 +14,9 @@ int main(int count, char** arguments) {
   } catch (const weft::InputError& error) {
     std::cerr << error.what() << '\n';
     return weft::cli::bad_input;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "out of memory\n";
+    return weft::cli::failed;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return weft::cli::failed;

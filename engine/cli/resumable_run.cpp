@@ -10,6 +10,7 @@
 namespace weft::cli {
 namespace fs = std::filesystem;
 using engine::checkpoint_file;
+using engine::without_build;
 
 ResumableRun::ResumableRun(const engine::Setup& setup, fs::path out)
     : setup_(setup),
@@ -48,7 +49,7 @@ void ResumableRun::find_unfinished(engine::Experiment& experiment) {
   }
   for (const std::string& acceptable : {wanted, std::string()}) {
     for (const auto& [time, folder] : latest_first) {
-      if (engine::read_checkpoint(folder).key != acceptable) continue;
+      if (without_build(engine::read_checkpoint(folder).key) != without_build(acceptable)) continue;
       // One that was killed before it saved anything begins again.
       if (acceptable.empty() && !engine::claim_run_folder(folder)) continue;
       folder_ = folder;
@@ -62,10 +63,14 @@ void ResumableRun::find_unfinished(engine::Experiment& experiment) {
 void ResumableRun::take_up(engine::Experiment& experiment) const {
   if (!engine::claim_run_folder(folder_)) throw InputError(folder_.string(), ": another run is writing there");
   engine::Checkpoint checkpoint = engine::read_checkpoint(folder_);
-  if (!checkpoint.key.empty() && checkpoint.key != key(experiment)) {
-    throw InputError(folder_.string(),
-                     ": cannot be resumed, because the pipeline, a var, the seed, an input file or Weft itself is not "
-                     "what that run had; its vars and seed are in summary.json, if it was stopped in good order");
+  if (const std::string wanted = key(experiment); !checkpoint.key.empty() && checkpoint.key != wanted) {
+    if (without_build(checkpoint.key) != without_build(wanted)) {
+      throw InputError(folder_.string(),
+                       ": cannot be resumed, because the pipeline, a var, the seed or an input file is not what that "
+                       "run had; its vars and seed are in summary.json, if it was stopped in good order");
+    }
+    checkpoint.outcome.notices.push_back(
+        {true, "", "another build of Weft or of a plugin began this run, so it may differ from an unbroken one"});
   }
   fmt::print(stderr, "resuming {} at stage {}, step {}\n", folder_.string(), checkpoint.stage + 1,
              checkpoint.training.step + 1);

@@ -11,10 +11,18 @@
 namespace weft::engine {
 namespace {
 
-/// Not a PipelineError, so that it ends the expansion instead of being collected node after node.
-struct TooLarge {
-  Diagnostic diagnostic;
-};
+/// Reporting a fault takes about as long as making this many bytes.
+constexpr std::size_t fault_bytes = 32 << 10;
+
+std::size_t footprint(const NodeSpec& spec) {
+  std::size_t bytes = sizeof spec + spec.name.size() + spec.owner.node.size();
+  for (const InputSpec& input : spec.inputs) {
+    bytes +=
+        sizeof input + input.label.size() + (input.source ? input.source->node.size() + input.source->port.size() : 0);
+  }
+  for (const Reference& trained : spec.trains) bytes += sizeof trained + trained.node.size();
+  return bytes;
+}
 
 /// What the nodes of one subgraph instance have in common.
 struct Scope {
@@ -33,7 +41,8 @@ class Expander {
   void expand_all(const Json& nodes, const Vars& vars, const Scope& scope) {
     for (const Json& node : nodes.members("nodes")) {
       const std::string name = scope.prefix + node.key;
-      if (!expansion_.diagnostics.attempt(name, [&] { expand(substitute(node, vars), scope); })) {
+      if (!expansion_.diagnostics.attempt(name, [&] { expand(in_scope(node, vars, scope), scope); })) {
+        expansion_.allowance.spend(fault_bytes + name.size(), node.key_place);
         count(name, node.key_place);
         pipeline_.aliases.erase(name);
         pipeline_.nodes.push_back({.name = name, .place = node.key_place});
@@ -42,6 +51,14 @@ class Expander {
   }
 
  private:
+  /// Any value within it may be a name, which then grows by the scope's.
+  Json in_scope(const Json& written, const Vars& vars, const Scope& scope) const {
+    Json value = substitute(written, vars, expansion_.allowance);
+    const std::size_t names = footprint(value) / sizeof(Json);
+    expansion_.allowance.spend(names * (scope.prefix.size() + scope.owner.node.size()), written.key_place);
+    return value;
+  }
+
   /// Counts subgraph instances too, since empty ones could multiply without bound.
   void count(const std::string& name, const Place& place) {
     if (++expanded_ <= 2 * node_limit && std::ssize(pipeline_.nodes) < node_limit) return;
@@ -117,6 +134,7 @@ class Expander {
       copy.inputs[0].source = last;
       last = {copy.name, "", written->place};
       count(spec.name, written->place);
+      expansion_.allowance.spend(footprint(spec), written->place);
       add(std::move(copy));
     }
     pipeline_.aliases[spec.name] = {{{"", last}}};
@@ -130,7 +148,7 @@ class Expander {
     return ports;
   }
 
-  static Vars subgraph_vars(const Json& node, const Json& subgraph) {
+  Vars subgraph_vars(const Json& node, const Json& subgraph) const {
     const Json* declared = subgraph.find("vars");
     std::vector<std::string> names;
     if (declared != nullptr) std::ranges::transform(declared->members("vars"), std::back_inserter(names), &Json::key);
@@ -141,7 +159,7 @@ class Expander {
         throw PipelineError(member.key_place, unknown("parameter", member.key, names));
       given[member.key] = member;
     }
-    return by_name(evaluate_vars(declared, given));
+    return by_name(evaluate_vars(declared, given, expansion_.allowance));
   }
 
   void instantiate(const Json& subgraph, const NodeSpec& spec, const Vars& vars, int depth) {
@@ -156,7 +174,7 @@ class Expander {
     expand_all(subgraph.at("nodes"), vars, inner);
     Alias alias;
     if (const Json* written = subgraph.find("outputs")) {
-      const Json outputs = substitute(*written, vars);
+      const Json outputs = in_scope(*written, vars, inner);
       for (const Json& output : outputs.members("outputs"))
         alias.outputs.emplace_back(output.key, reference_to(output, inner.prefix));
     }
@@ -170,7 +188,7 @@ class Expander {
 
 }  // namespace
 
-std::vector<Json> evaluate_vars(const Json* declared, const Vars& given) {
+std::vector<Json> evaluate_vars(const Json* declared, const Vars& given, Allowance& allowance) {
   std::vector<Json> values;
   if (declared == nullptr) return values;
   Vars earlier;
@@ -179,7 +197,8 @@ std::vector<Json> evaluate_vars(const Json* declared, const Vars& given) {
       throw PipelineError(var.key_place, "a var's name is letters, digits and '_', and does not begin with a digit");
     }
     const auto replaced = given.find(var.key);
-    earlier[var.key] = values.emplace_back(replaced != given.end() ? replaced->second : substitute(var, earlier));
+    earlier[var.key] =
+        values.emplace_back(replaced != given.end() ? replaced->second : substitute(var, earlier, allowance));
   }
   return values;
 }
@@ -191,11 +210,7 @@ Vars by_name(const std::vector<Json>& vars) {
 }
 
 void expand_nodes(const Json& nodes, const Vars& vars, const Expansion& expansion, Pipeline& pipeline) {
-  try {
-    Expander(expansion, pipeline).expand_all(nodes, vars, {});
-  } catch (const TooLarge& error) {
-    throw PipelineError({error.diagnostic});
-  }
+  Expander(expansion, pipeline).expand_all(nodes, vars, {});
 }
 
 }  // namespace weft::engine

@@ -124,27 +124,34 @@ Override parse_override(const std::string& assignment) {
 }
 
 Pipeline read_pipeline(const std::shared_ptr<const Source>& source, const std::vector<Override>& overrides,
-                       const Registry& registry, Diagnostics& diagnostics) {
+                       const Registry& registry, Diagnostics& diagnostics) try {
   Json document = read_document(source, diagnostics);
   for (const Override& change : overrides) diagnostics.attempt("", [&] { apply(change, document); });
   PathLog paths;
   Importer importer(paths, diagnostics);
   importer.collect(document, 0);
+  Allowance allowance;
+  allowance.add_written(document);
+  for (const auto& [name, subgraph] : importer.subgraphs) allowance.add_written(subgraph);
 
-  Pipeline pipeline{.source = source, .vars = evaluate_vars(document.find("vars"), {})};
+  Pipeline pipeline{.source = source, .vars = evaluate_vars(document.find("vars"), {}, allowance)};
   if (const Json* description = document.find("description"))
     pipeline.description = description->as_text("description");
   const Vars vars = by_name(pipeline.vars);
-  expand_nodes(document.at("nodes"), vars, {registry, importer.subgraphs, paths, diagnostics}, pipeline);
+  expand_nodes(document.at("nodes"), vars, {registry, importer.subgraphs, paths, diagnostics, allowance}, pipeline);
   for (const Json& written : document.at("stages").expect(Json::Kind::list, "stages").items) {
     diagnostics.attempt("", [&] {
-      const Json stages = substitute(written, vars);
+      const Json stages = substitute(written, vars, allowance);
       for (const Json* stage : stages.as_list()) pipeline.stages.push_back(read_stage(*stage, paths));
     });
   }
   make_paths_absolute(document, paths);
   pipeline.json = document.dump(2) + "\n";
   return pipeline;
+} catch (const TooLarge& error) {
+  // A fault in each of many copies uses up the allowance too.
+  diagnostics.throw_if_any();
+  throw PipelineError({error.diagnostic});
 }
 
 }  // namespace weft::engine

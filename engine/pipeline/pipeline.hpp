@@ -24,7 +24,8 @@ Reference reference_to(const Json& port, const std::string& scope = "");
 
 /// A parameter's checked value.
 struct Setting {
-  bool given = false;
+  /// Whether it has a value, and whether that is the pipeline's own rather than the default.
+  bool given = false, written = false;
   std::int64_t integer = 0;
   double number = 0;
   std::string text;

@@ -152,6 +152,7 @@ std::vector<Setting> read_settings(const Json& node, const NodeType& type, const
     faults.attempt("", [&] {
       if (values[index] != nullptr) {
         settings[index] = read_setting(*values[index], type.parameters[index], scope, paths);
+        settings[index].written = true;
       } else if (!misspelt) {
         settings[index] = default_setting(node, type, type.parameters[index], paths);
       }

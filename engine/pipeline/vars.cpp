@@ -9,14 +9,8 @@
 namespace weft::engine {
 namespace {
 
-/// Vars that each use the one before twice would otherwise grow exponentially.
-constexpr std::size_t expansion_limit = 64 << 20;
-
-std::size_t footprint(const Json& value) {
-  std::size_t bytes = sizeof(Json) + value.text.size() + value.key.size();
-  for (const Json& item : value.items) bytes += footprint(item);
-  return bytes;
-}
+/// How many copies of a var's value are held at once.
+constexpr std::size_t copies_held = 3;
 
 int depth_of(const Json& value) {
   int depth = 0;
@@ -28,9 +22,10 @@ std::string spelling(const Json& value) { return value.is(Json::Kind::text) ? va
 
 class Substitution {
  public:
-  explicit Substitution(const Vars& vars) : vars_(vars) {}
+  Substitution(const Vars& vars, Allowance& allowance) : vars_(vars), allowance_(allowance) {}
 
   Json apply(const Json& value) {
+    allowance_.spend(own_footprint(value), value.place);
     Json result{.key = value.key, .key_place = value.key_place};
     if (value.find("$match") != nullptr) {
       result.assign(apply(branch(value)));
@@ -65,10 +60,8 @@ class Substitution {
     if (!is_var_name(expression))
       return {.kind = Json::Kind::number, .number = calculate(expression, vars_, place), .place = place};
     const Json& value = look_up(vars_, expression, place);
-    bytes_ += footprint(value);
-    if (bytes_ > expansion_limit || depth_of(value) > nesting_limit) {
-      throw PipelineError(place, "the vars expand to too large or too deeply nested a value");
-    }
+    allowance_.spend(copies_held * footprint(value), place);
+    if (depth_of(value) > nesting_limit) throw PipelineError(place, "the vars expand to too deeply nested a value");
     return value;
   }
 
@@ -99,12 +92,14 @@ class Substitution {
   }
 
   const Vars& vars_;
-  std::size_t bytes_ = 0;
+  Allowance& allowance_;
 };
 
 }  // namespace
 
-Json substitute(const Json& value, const Vars& vars) { return Substitution(vars).apply(value); }
+Json substitute(const Json& value, const Vars& vars, Allowance& allowance) {
+  return Substitution(vars, allowance).apply(value);
+}
 
 const Json& look_up(const Vars& vars, std::string_view name, const Place& place) {
   if (const auto found = vars.find(name); found != vars.end()) return found->second;

@@ -3,8 +3,6 @@
 #include <weft/support/disk_full.hpp>
 #include <weft/support/file.hpp>
 
-#include <cmath>
-
 #include "engine/picture/diagram.hpp"
 #include "engine/runtime/weights_file.hpp"
 #include "engine/runtime/writers.hpp"
@@ -69,6 +67,8 @@ double Experiment::peak_bytes() const {
 
 void Experiment::resume(Checkpoint checkpoint) {
   if (checkpoint.key.empty()) return;
+  // Another build's nodes may have other tensors.
+  require_fit(checkpoint.weights, model_->stored_tensors(), checkpoint_file);
   resumed_ = std::move(checkpoint);
   load(std::exchange(resumed_.weights, {}), model_->stored_tensors());
   for (const Notice& notice : resumed_.outcome.notices) model_->environment.notices.add(notice);
@@ -77,6 +77,7 @@ void Experiment::resume(Checkpoint checkpoint) {
 void Experiment::train(int number, Observer& observer, Saver& saver, Outcome& outcome) {
   Training training(*model_, std::move(stages_[number]), number);
   if (number == resumed_.stage && resumed_.training.step > 0) {
+    require_fit(resumed_.training_tensors, training.tensors(), checkpoint_file);
     training.state = resumed_.training;
     load(std::exchange(resumed_.training_tensors, {}), training.tensors());
   }
@@ -107,12 +108,7 @@ void Experiment::run_stage(int number, const std::filesystem::path& folder, Obse
   Program program(std::move(plans.once), workers_);
   program.run();
   for (std::size_t index = 0; index < stage.metrics.size(); ++index) {
-    const std::string& name = stage.metrics[index].name;
-    const double value = scalar_of(program.output(index));
-    set_metric(outcome, name, value);
-    if (std::isfinite(value)) continue;
-    model_->environment.notices.add(
-        {true, "", text("the metric \"", name, "\" is not finite; check what it is computed from")});
+    set_metric(*model_, outcome, stage.metrics[index].name, scalar_of(program.output(index)));
   }
   run_writers(*model_, program, folder, outcome);
 }

@@ -8,6 +8,7 @@
 #include <array>
 #include <chrono>
 #include <fstream>
+#include <set>
 
 namespace weft::engine {
 namespace {
@@ -36,8 +37,6 @@ class Digest {
       add(value.node, value.port);
     } else if constexpr (std::is_same_v<Value, Metric>) {
       add(value.name, value.port);
-    } else if constexpr (std::is_same_v<Value, Port>) {
-      add(value.node, value.output);
     } else if constexpr (std::ranges::range<Value>) {
       add(value.size());
       for (const auto& item : value) add_one(item);
@@ -60,12 +59,22 @@ std::string digest_of_contents(const fs::path& file) {
 }
 
 // The structured bindings below name every member, so that a new one cannot be left out of the fingerprint unseen.
+// Stored runs are found by these digests: a new member may count only where a pipeline uses it, and nothing may go in
+// by its place in a node's declaration.
 
 void add_setting(Digest& digest, const Setting& setting, const weft_parameter& parameter, Fingerprints& inputs) {
-  const auto& [given, integer, number, text, numbers, texts, from, to, place] = setting;
+  const auto& [given, written, integer, number, text, numbers, texts, from, to, place] = setting;
   const bool is_input = parameter.type == WEFT_PATH && given && integer < 0;
-  digest.add(given, integer, number, is_input ? at_place(place, [&] { return inputs.of_input(setting.text); }) : text,
-             numbers, texts, from, to);
+  // Defaults are part of the build.
+  if (!written && !is_input) return;
+  digest.add(std::string_view(parameter.name), text.empty() ? integer : 0, number,
+             is_input ? at_place(place, [&] { return inputs.of_input(setting.text); }) : text, numbers, texts, from,
+             to);
+}
+
+void add_ports(Digest& digest, const Graph& graph, const std::vector<Port>& ports) {
+  digest.add(ports.size());
+  for (const Port port : ports) digest.add(graph.name_of(port));
 }
 
 void add_stage(Digest& digest, const StageSpec& stage, Fingerprints& inputs) {
@@ -83,23 +92,35 @@ std::string digest_of(std::string_view bytes) {
   return digest.text();
 }
 
+std::string_view without_build(std::string_view key) { return key.substr(key.find('-') + 1); }
+
 std::string Fingerprints::of(const Graph& graph) {
   Digest digest;
-  digest.add(of_code("/proc/self/exe"), graph.nodes.size());
+  std::set<std::string> code{of_code("/proc/self/exe")};
+  digest.add(graph.nodes.size());
   for (const Node& node : graph.nodes) {
     const auto& [name, type, place, inputs, settings, owner, frozen, trains] = static_cast<const NodeSpec&>(node);
-    digest.add(name, type->name, of_code(type->library), node.sources, owner, frozen, trains);
-    for (const InputSpec& input : inputs) digest.add(input.label);
+    code.insert(of_code(type->library));
+    digest.add(name, type->name, owner, frozen, trains);
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+      if (node.sources[index]) digest.add(inputs[index].label, graph.name_of(node.sources[index]));
+    }
     for (std::size_t index = 0; index < settings->size(); ++index) {
       add_setting(digest, (*settings)[index], type->parameters[index], *this);
     }
-    for (const Function& function : node.functions) digest.add(function.from, function.to);
+    for (const Function& function : node.functions) {
+      add_ports(digest, graph, function.from);
+      add_ports(digest, graph, function.to);
+    }
   }
   for (const Stage& stage : graph.stages) {
     add_stage(digest, stage, *this);
-    digest.add(stage.actors, stage.metric_ports);
+    digest.add(stage.actors);
+    add_ports(digest, graph, stage.metric_ports);
   }
-  return digest.text();
+  Digest build;
+  build.add(code);
+  return build.text().substr(0, 12) + "-" + digest.text();
 }
 
 std::string Fingerprints::of_input(const fs::path& path) {

@@ -8,15 +8,18 @@ namespace weft::engine {
 /// 24 hexadecimal digits.
 std::string digest_of(std::string_view bytes);
 
+/// The part of a key that begins with a fingerprint which stays when Weft or a plugin is upgraded.
+std::string_view without_build(std::string_view key);
+
 /// Remembers the digests of files for as long as they stay untouched.
 class Fingerprints {
  public:
   /// `results` is where Weft writes, which does not count when it lies within an input folder.
   explicit Fingerprints(std::filesystem::path results) : results_(std::move(results)) {}
 
-  /// Of the nodes, settings and stages, and the contents of their input files, their plugins and this program.
-  /// Comments, unused vars and the folder that a file lies in make no difference. Throws InputError for an unreadable
-  /// input.
+  /// "BUILD-WORK": a digest of this program and the plugins in use, and one of the nodes, settings, stages and input
+  /// files. Comments, unused vars and the folder that a file lies in make no difference. Throws InputError for an
+  /// unreadable input.
   std::string of(const Graph& graph);
   /// Of a file, or of all within a folder.
   std::string of_input(const std::filesystem::path& path);

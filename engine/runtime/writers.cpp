@@ -3,6 +3,8 @@
 #include <weft/support/file.hpp>
 #include <weft/support/strings.hpp>
 
+#include <cmath>
+
 namespace weft::engine {
 namespace {
 namespace fs = std::filesystem;
@@ -41,7 +43,7 @@ class WriterSink : public Sink {
     outcome_.figures.push_back({title, media_type, std::string(bytes)});
   }
 
-  void metric(const std::string& name, double value) override { set_metric(outcome_, name, value); }
+  void metric(const std::string& name, double value) override { set_metric(model_, outcome_, name, value); }
 
   weft_values evaluate(int parameter, weft_values from) override {
     const auto function = std::ranges::find(writer_.functions, parameter, &Function::parameter);
@@ -71,9 +73,12 @@ class WriterSink : public Sink {
 
 }  // namespace
 
-void set_metric(Outcome& outcome, const std::string& name, double value) {
+void set_metric(Model& model, Outcome& outcome, const std::string& name, double value) {
   const auto earlier = std::ranges::find(outcome.metrics, name, &std::pair<std::string, double>::first);
   (earlier != outcome.metrics.end() ? *earlier : outcome.metrics.emplace_back(name, 0)).second = value;
+  if (std::isfinite(value)) return;
+  model.environment.notices.add(
+      {true, "", text("the metric \"", name, "\" is not finite; check what it is computed from")});
 }
 
 void run_writers(Model& model, const Program& program, const fs::path& folder, Outcome& outcome) {

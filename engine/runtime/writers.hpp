@@ -10,6 +10,6 @@ namespace weft::engine {
 void run_writers(Model& model, const Program& program, const std::filesystem::path& folder, Outcome& outcome);
 
 /// A later value of one name replaces the earlier.
-void set_metric(Outcome& outcome, const std::string& name, double value);
+void set_metric(Model& model, Outcome& outcome, const std::string& name, double value);
 
 }  // namespace weft::engine

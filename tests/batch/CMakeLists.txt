@@ -1,4 +1,4 @@
-weft_add_test(batch cluster.cpp faults.cpp lab.cpp page.cpp repeat.cpp resume.cpp slurm.cpp sweep_file.cpp)
+weft_add_test(batch cluster.cpp faults.cpp lab.cpp page.cpp repeat.cpp resume.cpp slurm.cpp stored.cpp sweep_file.cpp)
 target_link_libraries(test_batch PRIVATE weft_batch)
 
 # Not through weft_add_plugin, since it is no part of the product.

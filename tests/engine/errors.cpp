@@ -112,6 +112,23 @@ TEST_CASE("input past the limits of nesting and size is refused") {
   CHECK_THAT(faults_of(R"({"weft": 1, "vars": {)" + vars + R"(}, "nodes": {}, "stages": []})"), Says("too large"));
 }
 
+TEST_CASE("few large nodes are refused as many small ones are") {
+  const auto doubled = [](const std::string& name, const std::string& leaf) {
+    std::string subgraphs = R"("s14": {"nodes": {"leaf": )" + leaf + "}}";
+    for (int level = 0; level < 14; ++level) {
+      const std::string inner = weft::text(R"(": {"type": "s)", level + 1, "\"}");
+      subgraphs += weft::text(", \"s", level, R"(": {"nodes": {"a)", name, inner, ", \"b", name, inner, "}}");
+    }
+    return faults_of(R"({"weft": 1, "nodes": {"top": {"type": "s0"}}, "stages": [], "subgraphs": {)" + subgraphs +
+                     "}}");
+  };
+  std::string zeros = "0";
+  for (int count = 1; count < 2000; ++count) zeros += ", 0";
+  CHECK_THAT(doubled("", R"({"type": "core.constant", "values": [)" + zeros + "]}"), Says("too large"));
+  CHECK_THAT(doubled(std::string(2000, 'x'), R"({"type": "core.linspace", "count": 2})"), Says("too large"));
+  CHECK_THAT(doubled("", R"({"type": "core.linspace", "cuont": 2})"), Says("unknown parameter"));
+}
+
 TEST_CASE("a step that cannot fit in memory is refused with its node and size") {
   CHECK_THAT(faults_of(pipeline_of(R"("x": {"type": "core.random", "shape": [2000000, 1]},
                                       "wide": {"type": "core.linear", "in": "x", "outputs": 2000000},

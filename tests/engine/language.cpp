@@ -11,7 +11,8 @@ std::string expanded(const std::string& json) {
   for (const engine::Json& var :
        engine::parse_json(source_of(R"({"n": 6, "name": "$n", "on": true, "none": null})")).items)
     vars[var.key] = var;
-  return engine::substitute(engine::parse_json(source_of(json)), vars).dump();
+  engine::Allowance allowance;
+  return engine::substitute(engine::parse_json(source_of(json)), vars, allowance).dump();
 }
 
 const char* const doubling = R"("double": {"inputs": ["x"], "vars": {"by": 2, "half": "$by / 2"},
