@@ -1,7 +1,5 @@
 #include "names.hpp"
 
-#include <weft/support/strings.hpp>
-
 #include <algorithm>
 #include <charconv>
 #include <numeric>
@@ -45,20 +43,6 @@ std::int32_t Names::add(std::string_view name) {
   }
   names_.emplace_back(name);
   return size() - 1;
-}
-
-std::string Names::lookalikes() const {
-  std::unordered_map<std::string, const std::string*> by_plain_form;
-  for (const std::string& name : names_) {
-    // Single letters are often meant to differ in case, and numbers have no other spellings left.
-    if (name.size() < 2 || name.find_first_not_of("0123456789") == std::string::npos) continue;
-    const std::string plain = weft::lower_case(std::string_view(name).substr(0, name.find_last_not_of('.') + 1));
-    if (const auto [known, is_new] = by_plain_form.emplace(plain, &name); !is_new) {
-      return weft::in_quotes(*known->second) + " and " + weft::in_quotes(name) +
-             " differ only in letter case or a full stop";
-    }
-  }
-  return {};
 }
 
 std::vector<std::int32_t> Names::sort(bool words_too) {

@@ -23,9 +23,6 @@ class Names {
   /// one.
   std::vector<std::int32_t> sort(bool words_too);
 
-  /// Such as `"Oslo" and "oslo." differ only in ...` for the first two names that do, or else nothing.
-  std::string lookalikes() const;
-
  private:
   struct Hash : std::hash<std::string_view> {
     using is_transparent = void;

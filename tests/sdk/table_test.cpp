@@ -96,6 +96,11 @@ TEST_CASE("In a table of names only known column names make a header") {
   CHECK(rows_in("p,q,\nr,s,1\nt,u,2\n", edges) == Words{"p/q/", "r/s/1", "t/u/2"});
   CHECK(rows_in("a b\nb c\n", edges) == Words{"a/b", "b/c"});
   CHECK(rows_in("Roads\n\nsource,target\np,q\nq,r\n", edges) == Words{"p/q", "q/r"});
+  for (const bool ragged : {false, true}) {
+    CHECK(rows_in("Road map,\n,\nsource,target\np,q\nq,r\n", {edges.names, ragged}) == Words{"p/q", "q/r"});
+    CHECK(rows_in("Roads,\nsource,target\np,q\nq,r\n", {edges.names, ragged}) == Words{"p/q", "q/r"});
+    CHECK(rows_in("p,q\nsource,target\nq,r\n", {edges.names, ragged}).size() == 3);
+  }
   CHECK(rows_in("hub depot\n1 hub\n1 2\n2 3\n", edges) == Words{"hub/depot", "1/hub", "1/2", "2/3"});
 }
 
@@ -103,6 +108,8 @@ TEST_CASE("A first row of names that come nowhere else is refused as a possible 
   const TableOptions edges{.names = {"source", "target"}};
   const std::string ring = "p,q\nq,r\nr,s\ns,t\nt,u\nu,p\n";
   CHECK_THROWS_WITH(rows_in("Origin,Goal\n" + ring, edges), Says(":1: this row could be a header") && Says("source"));
+  CHECK_THROWS_WITH(rows_in("Roads\n" + ring, {edges.names, true}), Says(":1: this row could be"));
+  CHECK(rows_in("w,x,y,z\n" + ring, {edges.names, true}).size() == 7);
   CHECK(rows_in("source,target\nOrigin,Goal\n" + ring, edges).size() == 7);
   CHECK(rows_in("Origin,u\n" + ring, edges).size() == 7);
   CHECK(rows_in("a,b\nc,d\ne,f\ng,h\ni,j\nk,l\n", edges).size() == 6);

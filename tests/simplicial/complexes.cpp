@@ -3,6 +3,7 @@
 #include <random>
 
 #include "tests/simplicial/cases.hpp"
+#include "tests/support/command.hpp"
 
 using namespace weft::testing;
 using Numbers = std::vector<double>;
@@ -187,4 +188,12 @@ TEST_CASE("Real complexes and meshes have their known Betti numbers") {
   CHECK(betti_numbers(from_source(*data / "meshes/bunny.off")) == Numbers{1, 0, 1});
   CHECK(betti_numbers(from_source(*data / "meshes/halftunnel_open.off")) == Numbers{1, 2, 0});
   CHECK(betti_numbers(from_source(*data / "cora/edges.txt")) == Numbers{78, 5278 - 2708 + 78, 0});
+}
+
+TEST_CASE("Vertices that differ only in letter case get a warning") {
+  const TemporaryFolder folder;
+  folder.write("p.json", R"({"weft": 1, "stages": [{"run": ["write"]}], "nodes": {
+    "complex": {"type": "simplicial.complex", "simplices": ["Oslo Alta", "Alta OSLO"]},
+    "write": {"type": "simplicial.write_complex", "in": "complex"}}})");
+  CHECK_THAT(run_weft({"check", folder / "p.json"}).err, Says("letter case") && Says("two vertices"));
 }

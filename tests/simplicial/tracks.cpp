@@ -80,8 +80,7 @@ TEST_CASE("Rows of tracks that are left out get a note") {
   folder.write("p.json", R"({"weft": 1, "stages": [{"run": ["write"]}], "nodes": {
     "complex": {"type": "simplicial.tracks", "source": "a.csv"},
     "write": {"type": "simplicial.write_complex", "in": "complex"}}})");
-  CHECK_THAT(run_program({build_path("bin/weft"), "check", folder / "p.json"}).err,
-             Says("a.csv:3: rows like this one") && Says("2 of 4"));
+  CHECK_THAT(run_weft({"check", folder / "p.json"}).err, Says("a.csv:3: rows like this one") && Says("2 of 4"));
 }
 
 TEST_CASE("Bad tracks are refused with the line and the cause") {

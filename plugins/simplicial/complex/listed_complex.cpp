@@ -1,4 +1,5 @@
 #include <weft/node.hpp>
+#include <weft/support/lookalikes.hpp>
 
 #include "complex/lists.hpp"
 
@@ -27,8 +28,11 @@ struct ListedComplex {
     for (const std::string& simplex : parameters.texts("simplices")) listed += simplex + '\n';
   }
 
-  void forward(weft::Make complex) const {
-    make_complex(complex, source.empty() ? parse_simplices(listed, "simplices") : read_simplices(source));
+  void forward(const weft::Call& call, weft::Make complex) const {
+    Simplices simplices = source.empty() ? parse_simplices(listed, "simplices") : read_simplices(source);
+    if (const std::string alike = weft::lookalikes(simplices.names); !alike.empty())
+      call.warn(alike + "; they are two vertices");
+    make_complex(complex, std::move(simplices));
   }
 
   std::string source, listed;

@@ -1,5 +1,6 @@
 #include "graph_files.hpp"
 
+#include <weft/support/lookalikes.hpp>
 #include <weft/support/strings.hpp>
 #include <weft/support/table.hpp>
 
@@ -120,7 +121,7 @@ NodeList parse_node_list(std::string bytes, const std::string& name) {
     }
     if (label && !table.is_missing(row, *label)) classes[row] = list.classes.add(table.text(row, *label));
   }
-  if (const std::string alike = list.classes.lookalikes(); !alike.empty()) {
+  if (const std::string alike = weft::lookalikes(list.classes.all()); !alike.empty()) {
     throw InputError(name, ": the classes ", alike, "; spell them alike, or else more distinctly");
   }
   const std::vector<std::int32_t> node_of = list.nodes.sort(false), class_of = list.classes.sort(true);

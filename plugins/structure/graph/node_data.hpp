@@ -2,6 +2,7 @@
 #pragma once
 
 #include <weft/support/file.hpp>
+#include <weft/support/lookalikes.hpp>
 
 #include "graph_files.hpp"
 #include "links.hpp"
@@ -30,7 +31,7 @@ inline void make_node_data(const weft::Call& call, const weft::SparseBuilder& fe
 inline EdgeList read_edge_list(const weft::Call& call, const std::string& file, Names& nodes) {
   EdgeList edges = parse_edge_list(weft::read_text(file), file, nodes);
   if (edges.has_more) call.note(file + ": only the two columns of nodes are read; every link has the weight 1");
-  if (const std::string alike = nodes.lookalikes(); !alike.empty())
+  if (const std::string alike = weft::lookalikes(nodes.all()); !alike.empty())
     call.warn(file + ": " + alike + "; they are two nodes");
   return edges;
 }

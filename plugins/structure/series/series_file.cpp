@@ -1,5 +1,6 @@
 #include "series_file.hpp"
 
+#include <weft/support/lookalikes.hpp>
 #include <weft/support/strings.hpp>
 #include <weft/support/table.hpp>
 #include <weft/support/time.hpp>
@@ -124,7 +125,7 @@ SeriesFile parse_series(std::string bytes, const std::string& name, const Series
     groups.resize(names.size());
     groups[number].push_back(row);
   }
-  if (const std::string alike = names.lookalikes(); !alike.empty())
+  if (const std::string alike = weft::lookalikes(names.all()); !alike.empty())
     file.notes.push_back(name + ": " + alike + "; they are two series");
   const std::vector<double> times = row_times(table, layout, groups);
   const std::optional<std::size_t> longitude = table.find(longitude_names);

@@ -10,7 +10,7 @@ namespace {
 
 using Cells = std::vector<std::string_view>;
 
-constexpr std::size_t sample_rows = 100, sample_bytes = 1 << 18;
+constexpr std::size_t sample_rows = 100, sample_bytes = 1 << 18, most_title_rows = 10;
 
 std::vector<Cells> sample_of(const Grid& grid) {
   std::vector<Cells> rows;
@@ -161,7 +161,7 @@ class Survey {
     while (first < rows_.size() && !is_data(first)) ++first;
     if (first == rows_.size()) return 0;
     // Lines such as "Exported,2024-01-31" look like data, but a header of known names comes after them.
-    for (std::size_t row = first + 1; row < std::min(first + 10, rows_.size() - 1); ++row) {
+    for (std::size_t row = first + 1; row < std::min(first + most_title_rows, rows_.size() - 1); ++row) {
       if (known_.count_in(rows_[row]) >= 2 && !is_data(row) && is_data(row + 1) && !ragged_ && rows_[row] != rows_[0])
         return row + 1;
     }
@@ -204,10 +204,14 @@ class Survey {
   }
 
   std::optional<std::size_t> header_among_words() const {
+    // Whatever stands above a row of known words is a title, unless it has names that the data has too.
+    const auto is_known_word = [&](std::string_view cell) { return cell.size() > 1 && known_.count_in({cell}) > 0; };
+    for (std::size_t row = 0; row < std::min(most_title_rows, rows_.size()) && !recurs(row); ++row) {
+      if (std::ranges::count_if(rows_[row], is_known_word) >= 2) return row;
+    }
     const std::size_t row = after_title();
     if (row == rows_.size() || rows_[row].empty()) return std::nullopt;
     // One known word is enough, but one known letter could well be a vertex.
-    const auto is_known_word = [&](std::string_view cell) { return cell.size() > 1 && known_.count_in({cell}) > 0; };
     const bool named = known_.count_in(rows_[row]) >= std::clamp<std::size_t>(filled(rows_[row]), 1, 3) ||
                        std::ranges::any_of(rows_[row], is_known_word);
     if (named && !recurs(row)) return row;

@@ -46,7 +46,9 @@ Table::Table(std::string bytes, std::string name, const TableOptions& options)
   check_widths(options.ragged ? 0 : layout.width);
   if ((separator != ',' || grid.has_quotes) && bytes_.find(',') != std::string::npos) find_decimal_marks();
   if (!options.ragged) drop_total_row();
-  if (!options.ragged && header_.empty() && !options.names.empty()) refuse_doubtful_header(options.names.front());
+  // A long row, such as a walk, may well have nothing in common with the others.
+  const bool has_long_rows = options.ragged && columns_ > 3;
+  if (!has_long_rows && header_.empty() && !options.names.empty()) refuse_doubtful_header(options.names.front());
 }
 
 void Table::check_widths(std::size_t expected) {
@@ -71,12 +73,13 @@ void Table::check_widths(std::size_t expected) {
 /// Among names alone, a header of unknown words differs from the other rows only in that none of them comes again.
 void Table::refuse_doubtful_header(const std::string& known_name) const {
   constexpr std::size_t least_rows = 6, rows_per_lone_row = 10;
-  if (rows() < least_rows || columns_ < 2) return;
+  if (rows() < least_rows || columns_ < 2 || width(0) == 0) return;
   const auto any_cell = [&](std::size_t row, const auto& holds) {
-    return std::ranges::any_of(std::views::iota(std::size_t{0}, columns_),
-                               [&](std::size_t column) { return holds(text(row, column)); });
+    return std::ranges::any_of(std::views::iota(std::size_t{0}, columns_), [&](std::size_t column) {
+      return !text(row, column).empty() && holds(text(row, column));
+    });
   };
-  if (any_cell(0, [](std::string_view cell) { return cell.empty() || table::looks_like_value(cell); })) return;
+  if (any_cell(0, table::looks_like_value)) return;
   std::unordered_map<std::string_view, std::size_t> counts;
   for (std::size_t column = 0; column < columns_; ++column) counts[text(0, column)] = 1;
   // This settles most tables, and without counting all their names.
@@ -91,8 +94,9 @@ void Table::refuse_doubtful_header(const std::string& known_name) const {
     if (!any_cell(row, [&](std::string_view cell) { return counts[cell] > 1; })) ++lone_rows;
   }
   if (lone_rows * rows_per_lone_row > rows()) return;
-  throw InputError(where(0), "this row could be a header or data, since its words come nowhere else; give the table a ",
-                   "header of known column names, such as ", in_quotes(known_name));
+  throw InputError(
+      where(0), "this row could be a header, a title or data, since its words come nowhere else; if it is ",
+      "data, move it down, and otherwise delete it or use known column names such as ", in_quotes(known_name));
 }
 
 /// Only a last row that says "Total" and whose numbers really are the sums of those above.
