@@ -48,23 +48,29 @@ inline IntLanes lane_numbers() {
 #endif
 }
 
-/// Two pieces that overlap. AVX2's masked store is microcoded on AMD processors, and slower.
-template <Index piece>
-[[gnu::always_inline]] inline void store_in_pieces(float* to, const std::array<float, width>& floats, Index count) {
-  if (count >= piece) {
-    std::memcpy(to, floats.data(), piece * sizeof(float));
-    std::memcpy(to + count - piece, floats.data() + count - piece, piece * sizeof(float));
-  } else if constexpr (piece > 1) {
-    store_in_pieces<piece / 2>(to, floats, count);
-  }
-}
-
 [[gnu::always_inline]] inline void store(float* to, Lanes x, Index count) {
   if (count == width) return store(to, x);
 #ifdef EIGEN_VECTORIZE_AVX512
   Eigen::internal::pstoreu(to, packet(x), static_cast<std::uint16_t>((1U << count) - 1));
+#elif defined(EIGEN_VECTORIZE_AVX2)
+  // Two pieces that overlap, since the masked store is microcoded on AMD processors. They are cut in registers: reading
+  // them from a copy in memory stalls, and makes the compiler keep its sums there.
+  const auto from_lane = [x](Index first) {
+    const IntLanes order = lane_numbers() + static_cast<std::int32_t>(first);
+    return _mm256_castps256_ps128(_mm256_permutevar8x32_ps(packet(x), std::bit_cast<__m256i>(order)));
+  };
+  const __m128 low = _mm256_castps256_ps128(packet(x));
+  if (count >= 4) {
+    _mm_storeu_ps(to, low);
+    _mm_storeu_ps(to + count - 4, from_lane(count - 4));
+  } else if (count >= 2) {
+    _mm_storeu_si64(to, _mm_castps_si128(low));
+    _mm_storeu_si64(to + count - 2, _mm_castps_si128(from_lane(count - 2)));
+  } else if (count == 1) {
+    _mm_store_ss(to, low);
+  }
 #else
-  store_in_pieces<width / 2>(to, std::bit_cast<std::array<float, width> >(x), count);
+  std::memcpy(to, &x, count * sizeof(float));
 #endif
 }
 
