@@ -1,6 +1,7 @@
 # find_package(Weft) gives weft_add_plugin() and these targets:
 #   Weft::sdk      the headers, which weft_add_plugin() links
-#   Weft::support  files, tables, arrays, images and plots; needs the development files of zlib, libzip, stb and libexif
+#   Weft::support  files, tables, arrays, images and plots; needs the development files of zlib, libzip, stb,
+#                  TurboJPEG and libexif
 #   Weft::weft     the program, for tests
 if(TARGET Weft::sdk)
   return()
@@ -18,7 +19,7 @@ endif()
 
 add_library(Weft::support STATIC IMPORTED)
 set_target_properties(Weft::support PROPERTIES IMPORTED_LOCATION "${Weft_PREFIX}/lib/libweft_support.a"
-  INTERFACE_LINK_LIBRARIES "Weft::sdk;z;zip;stb;exif" INTERFACE_LINK_OPTIONS LINKER:--as-needed)
+  INTERFACE_LINK_LIBRARIES "Weft::sdk;z;zip;stb;turbojpeg;exif" INTERFACE_LINK_OPTIONS LINKER:--as-needed)
 
 add_executable(Weft::weft IMPORTED)
 set_target_properties(Weft::weft PROPERTIES IMPORTED_LOCATION "${Weft_PREFIX}/bin/weft")

@@ -103,6 +103,11 @@ TEST_CASE("A damaged picture is refused") {
   CHECK_THROWS_WITH(parse_images(std::string(png).replace(data + 12, 1, "x"), "a"), Says("a checksum is wrong"));
   const std::string jpeg = read_file(testing::source_path("tests/fuzz/seeds/images/stripes.jpg"));
   CHECK(parse_images(jpeg, "a").pixels.shape == Shape{1, 3, 8, 12});
+  CHECK(parse_images(std::string(jpeg).insert(jpeg.find("\xFF\xDA"), "stray"), "a").pixels ==
+        parse_images(jpeg, "a").pixels);
+  std::string without_table = jpeg;
+  without_table[jpeg.find("\xFF\xDA") + 6] = 0x33;
+  CHECK_THROWS_WITH(parse_images(without_table, "a"), Says("Huffman table"));
   for (std::size_t size = 0; size < jpeg.size(); ++size)
     CHECK_THROWS_WITH(parse_images(jpeg.substr(0, size), "a"), Says("a: "));
 }

@@ -1,13 +1,9 @@
 #include "weft/support/image.hpp"
 
-#include <stb_image.h>
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
-#include <memory>
 
-#include "arrays/orientation.hpp"
+#include "arrays/pictures.hpp"
 #include "arrays/stored.hpp"
 #include "weft/error.hpp"
 #include "weft/support/npy.hpp"
@@ -16,8 +12,6 @@
 namespace weft {
 namespace {
 
-constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
-constexpr std::int64_t pixel_limit = std::int64_t{1} << 27;
 constexpr std::int64_t cifar_side = 32, cifar_pixels = 3 * cifar_side * cifar_side, cifar_classes = 10;
 
 struct IdxType {
@@ -54,64 +48,6 @@ Images parse_cifar(std::string_view bytes) {
     images.pixels.bytes += bytes.substr(1, cifar_pixels);
   }
   return images;
-}
-
-template <class Stored, class Planar>
-Array to_planes(const Stored* interleaved, int channels, int height, int width) {
-  Array array = Array::zeros(Array::type_of<Planar>(), {1, channels, height, width});
-  Planar* planar = array.values<Planar>().data();
-  constexpr Planar full = std::is_same_v<Stored, Planar> ? 1 : 65535;
-  const std::size_t area = static_cast<std::size_t>(height) * width;
-  for (int channel = 0; channel < channels; ++channel) {
-    for (std::size_t i = 0; i < area; ++i) *planar++ = interleaved[i * channels + channel] / full;
-  }
-  return array;
-}
-
-/// stb allocates whatever length a chunk states, and ignores the checksums.
-void check_png_chunks(std::string_view bytes, const std::string& name) {
-  constexpr std::size_t framing = 12;
-  for (bytes.remove_prefix(png_signature.size()); bytes.size() >= framing;) {
-    const std::size_t length = read_unsigned(bytes.substr(0, 4), true);
-    if (length > bytes.size() - framing) break;
-    const std::string_view chunk = bytes.substr(4, 4 + length);
-    if (chunk.starts_with("IEND")) return;
-    const bool essential = chunk[0] < 'a';
-    if (essential && crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size()) !=
-                         read_unsigned(bytes.substr(8 + length, 4), true)) {
-      throw InputError(name, ": the image is damaged: a checksum is wrong");
-    }
-    bytes.remove_prefix(framing + length);
-  }
-  throw InputError(name, ": the image is cut short");
-}
-
-Array parse_picture(std::string_view bytes, const std::string& name) {
-  if (bytes.size() > INT32_MAX) throw InputError(name, ": is too large for an image");
-  const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-  const int size = static_cast<int>(bytes.size());
-  int width = 0, height = 0, channels = 0;
-  if (stbi_info_from_memory(data, size, &width, &height, &channels) == 0) {
-    throw InputError(name, ": the image's header is damaged, or states too large a size");
-  }
-  const std::int64_t area = std::int64_t{width} * height;
-  if (area > pixel_limit)
-    throw InputError(name, ": ", width, " x ", height, " is above the limit of ", pixel_limit, " pixels");
-  // Deflate packs 1,032 bytes into one at best, and a byte holds at most 8 pixels; JPEG needs a bit for 64.
-  const bool png = bytes.starts_with(png_signature);
-  if (area > std::int64_t{size} * 8 * (png ? 1032 : 64)) {
-    throw InputError(name, ": the header promises ", width, " x ", height, " pixels, which ", size,
-                     " bytes cannot hold");
-  }
-  if (png) check_png_chunks(bytes, name);
-  const bool deep = stbi_is_16_bit_from_memory(data, size) != 0;
-  const std::unique_ptr<void, decltype(&stbi_image_free)> pixels(
-      deep ? static_cast<void*>(stbi_load_16_from_memory(data, size, &width, &height, &channels, 0))
-           : stbi_load_from_memory(data, size, &width, &height, &channels, 0),
-      stbi_image_free);
-  if (!pixels) throw InputError(name, ": the image is damaged or cut short");
-  if (deep) return to_planes<stbi_us, float>(static_cast<const stbi_us*>(pixels.get()), channels, height, width);
-  return to_planes<stbi_uc, stbi_uc>(static_cast<const stbi_uc*>(pixels.get()), channels, height, width);
 }
 
 Array as_pixel_type(Array array, const std::string& name) {
@@ -160,8 +96,8 @@ Array as_images(Array array, const std::string& name) {
 }
 
 Images parse_images(std::string_view bytes, const std::string& name) {
-  if (bytes.starts_with(png_signature)) return {parse_picture(bytes, name)};
-  if (bytes.starts_with("\xFF\xD8\xFF")) return {upright(parse_picture(bytes, name), bytes)};
+  if (bytes.starts_with(png_signature)) return {parse_png(bytes, name)};
+  if (bytes.starts_with(jpeg_signature)) return {parse_jpeg(bytes, name)};
   if (is_npy(bytes)) return {as_images(parse_npy(bytes, name), name)};
   if (is_cifar(bytes)) return parse_cifar(bytes);
   if (idx_type(bytes) != nullptr) return {as_images(parse_idx(bytes, name), name)};
