@@ -60,7 +60,7 @@ Array parse_jpeg(std::string_view bytes, const std::string& name) {
   if (!decoder) throw std::bad_alloc();
   const auto require = [&](int status) {
     if (status == 0 || is_harmless(decoder.get(), bytes)) return;
-    throw InputError(name, ": the image cannot be decoded: ", tjGetErrorStr2(decoder.get()));
+    throw InputError(name, ": the image is damaged, cut short or of a rare kind: ", tjGetErrorStr2(decoder.get()));
   };
   const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
   int width = 0, height = 0, subsampling = 0, space = 0;
