@@ -101,7 +101,7 @@ void Batch::submit(const Allocation& allocation) {
 bool Batch::report_status() {
   if (!fs::exists(settings_.folder)) throw InputError(settings_.folder.string(), ": this sweep has not been started");
   const Claims claims(settings_.folder);
-  if (policy_.reuse) look_for_reuse();
+  if (policy_.reuse && !submitted_) look_for_reuse();
   const std::unordered_set<std::string> queued = Queue(settings_.folder).runs();
   std::size_t stranded = 0;
   for (const std::size_t run : ledger_.missing()) {

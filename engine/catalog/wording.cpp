@@ -75,6 +75,8 @@ std::string example_text(const NodeType& type) {
   } catch (const PipelineError&) {
     // One plugin's slip must not spoil the catalog; `weft plugin test` reports it.
     return "";
+  } catch (const TooLarge&) {
+    return "";
   }
 }
 

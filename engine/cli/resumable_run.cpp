@@ -63,7 +63,9 @@ void ResumableRun::find_unfinished(engine::Experiment& experiment) {
 void ResumableRun::take_up(engine::Experiment& experiment) const {
   if (!engine::claim_run_folder(folder_)) throw InputError(folder_.string(), ": another run is writing there");
   engine::Checkpoint checkpoint = engine::read_checkpoint(folder_);
-  if (const std::string wanted = key(experiment); !checkpoint.key.empty() && checkpoint.key != wanted) {
+  // A run that saved nothing begins again, whatever its inputs are.
+  const std::string wanted = checkpoint.key.empty() ? "" : key(experiment);
+  if (checkpoint.key != wanted) {
     if (without_build(checkpoint.key) != without_build(wanted)) {
       throw InputError(folder_.string(),
                        ": cannot be resumed, because the pipeline, a var, the seed or an input file is not what that "

@@ -126,6 +126,7 @@ class Expander {
       throw PipelineError(written->key_place,
                           "\"repeat\" chains copies through their first input, and this node has none");
     }
+    const std::size_t bytes = footprint(spec);
     Reference last = *spec.inputs[0].source;
     for (std::int64_t index = 0; index < copies; ++index) {
       NodeSpec copy = spec;
@@ -134,7 +135,7 @@ class Expander {
       copy.inputs[0].source = last;
       last = {copy.name, "", written->place};
       count(spec.name, written->place);
-      expansion_.allowance.spend(footprint(spec), written->place);
+      expansion_.allowance.spend(bytes, written->place);
       add(std::move(copy));
     }
     pipeline_.aliases[spec.name] = {{{"", last}}};

@@ -8,7 +8,7 @@ namespace weft::engine {
 /// 24 hexadecimal digits.
 std::string digest_of(std::string_view bytes);
 
-/// The part of a key that begins with a fingerprint which stays when Weft or a plugin is upgraded.
+/// A key without its leading "BUILD-": the part that stays when Weft or a plugin is upgraded.
 std::string_view without_build(std::string_view key);
 
 /// Remembers the digests of files for as long as they stay untouched.
